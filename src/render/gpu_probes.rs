@@ -26,7 +26,7 @@ const TEXELS: usize = 64;
 const GRID: [usize; 2] = [16, 25];
 const POINTS: usize = 1024;
 /// What one run of each shader executes. A test holds these to the GPU model's counts.
-const POSTER_INSTRUCTIONS: usize = 92;
+const POSTER_INSTRUCTIONS: usize = 91;
 const SPRITE_INSTRUCTIONS: [usize; 2] = [19, 24];
 /// The uniforms of `poster.v.pica` between its two matrices. Any finite light will do.
 const POSTER_LIGHT: [[f32; 4]; 23] = [[0.25; 4]; _];
