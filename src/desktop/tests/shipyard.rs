@@ -63,18 +63,26 @@ fn no_two_boats_have_the_same_silhouette_from_astern_or_abeam() {
 
 #[test]
 fn works_is_the_boats_own_colours_and_every_other_paint_differs_from_all_the_rest() {
+    assert_paints_differ(&BOATS.map(|(name, ..)| name)[..2]);
+}
+
+#[test]
+fn sweep_every_paint_differs_from_all_the_rest_on_the_other_boats() {
+    assert_paints_differ(&BOATS.map(|(name, ..)| name)[2..]);
+}
+
+fn assert_paints_differ(boats: &[&str]) {
     let paints = load_paints(&RepoStorage).unwrap();
     assert_eq!((paints.len(), paints[0].id.as_str()), (24, "works"));
     let mut rig = BoatRig::new();
-    for (index, (name, ..)) in BOATS.into_iter().enumerate() {
+    for &name in boats {
         let mut picture = |paint| {
             let boat = rig.vessel(name, paint);
             rig.at_sea(&boat, 15.5, 1.0, 1.0)
         };
         let mut seen = vec![picture(None)];
         assert!(picture(paints.first()).rgb == seen[0].rgb);
-        // Those that ranks give are tried on the first two boats.
-        for paint in paints[1..].iter().filter(|it| it.price > 0 || index < 2) {
+        for paint in &paints[1..] {
             let new = picture(Some(paint));
             for old in &seen {
                 let changed = differences(&new, old)
