@@ -4,7 +4,7 @@ use glam::Vec3;
 
 use super::bubbles::Bubbles;
 use crate::base::maths::{Capsule, FastMinMax, Rng, TICK_S};
-use crate::sim::combat::{Battle, BattleEvent, Sub, SubId, Target};
+use crate::sim::combat::{Battle, BattleEvent, Sub, SubId, Target, Team};
 
 /// With this many alive, no more are spawned.
 const MAX_PARTICLES: usize = 320;
@@ -179,6 +179,7 @@ impl Effects {
     pub fn update(&mut self, battle: &Battle, eye: Vec3, is_shown: &dyn Fn(SubId) -> bool) {
         self.update_particles();
         let is_near = |at: Vec3| at.distance_squared(eye) < IN_SIGHT_M * IN_SIGHT_M;
+        let is_known = |id: SubId| battle.subs[id].team == Team::Blue || is_shown(id);
         for event in &battle.events {
             if let BattleEvent::Blast(at) = *event {
                 self.raise_plume(at);
@@ -187,20 +188,21 @@ impl Effects {
                 BattleEvent::Launch { at, .. } if is_near(at) => {
                     self.spawn_burst(10, ParticleKind::Bubble, at, 4.0, 0.22, 1.1)
                 }
-                BattleEvent::Bump { at, speed, .. } if is_near(at) => self.spawn_burst(
-                    2 + speed as usize / 2,
-                    ParticleKind::Cloud,
-                    at,
-                    3.0,
-                    1.6,
-                    1.8,
-                ),
+                BattleEvent::Bump { by, at, speed } if is_near(at) && is_known(by) => self
+                    .spawn_burst(
+                        2 + speed as usize / 2,
+                        ParticleKind::Cloud,
+                        at,
+                        3.0,
+                        1.6,
+                        1.8,
+                    ),
                 BattleEvent::Blast(at) if is_near(at) => self.spawn_blast(at),
                 BattleEvent::Splash(at) if is_near(at) => {
                     self.spawn_burst(24, ParticleKind::Bubble, at.with_y(-3.0), 14.0, 0.4, 1.5)
                 }
                 BattleEvent::Mask(sub, _) | BattleEvent::Supplied(sub, _)
-                    if is_near(battle.subs[sub].boat.position) =>
+                    if is_near(battle.subs[sub].boat.position) && is_known(sub) =>
                 {
                     self.spawn_burst(
                         30,

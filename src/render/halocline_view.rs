@@ -131,11 +131,20 @@ impl HaloclineView {
         1.0 - (1.0 - DIMMED) * self.across(at)
     }
 
-    /// Raises a ring of haze, and a sound, round each boat that has just passed through.
-    pub fn stir(&mut self, battle: &Battle, effects: &mut Effects, cues: &mut Cues) {
+    /// Raises a ring of haze, and a sound, round each boat that has just passed through, unless it
+    /// is an enemy that is not shown.
+    pub fn stir(
+        &mut self,
+        battle: &Battle,
+        is_shown: &dyn Fn(usize) -> bool,
+        effects: &mut Effects,
+        cues: &mut Cues,
+    ) {
         for (index, sub) in battle.subs.iter().enumerate().take(MAX_SUBS) {
             let is_below = self.is_below(sub.boat.position, self.is_boat_below[index]);
-            if std::mem::replace(&mut self.is_boat_below[index], is_below) != is_below {
+            if std::mem::replace(&mut self.is_boat_below[index], is_below) != is_below
+                && (sub.team == Team::Blue || is_shown(index))
+            {
                 self.wash(sub, effects, cues);
             }
         }

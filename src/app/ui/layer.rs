@@ -12,7 +12,7 @@ use crate::render::CacheSlot;
 /// often come last, since a front end flushes the stream from the first slot that was written.
 #[derive(Clone, Copy, Debug)]
 pub enum Layer {
-    /// The periscope's eyepiece, the list of controls, or the plate of a warning or a loss.
+    /// The periscope's eyepiece, or the list of controls.
     Backdrop,
     /// The feed, or the name of the place.
     Feed,
@@ -31,7 +31,7 @@ pub enum Layer {
     /// The panel's switches, or the headings and labels of what covers them.
     Switches,
     Radio,
-    /// A notice, or a match's rules.
+    /// A notice, a match's rules, or the plate of a warning or a loss.
     Notice,
     Captions,
     Chat0,
@@ -65,7 +65,7 @@ impl Layer {
         (Self::Gauges, 64),
         (Self::Switches, 112),
         (Self::Radio, 224),
-        (Self::Notice, 64),
+        (Self::Notice, 128),
         (Self::Captions, 80),
         (Self::Chat0, 56),
         (Self::Chat1, 56),

@@ -47,7 +47,7 @@ pub fn add_boss_lights(
         pulse: rough_sine(cycle_phase(battle.tick, PULSE_TICKS)),
         lamps,
     };
-    if let Some(at) = boss.weak_spot(sub) {
+    if let Some(at) = boss.weak_spot(sub).filter(|_| !sub.is_masked) {
         let radius_m = 3.0 + 0.5 * lights.pulse;
         (lights.lamps).add_light(at, radius_m, WEAK_SPOT_PX, OPENING, 1.0);
     }

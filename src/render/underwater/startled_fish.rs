@@ -70,7 +70,7 @@ pub fn draw_startled_fish(
     for (slot, hidden) in hulls.iter().enumerate().take(HiddenHull::MAX) {
         let Capsule { a, b, radius } = hidden.hull;
         let middle = a.midpoint(b) - camera.position;
-        if !camera.sees(middle, (b - a).abs() + radius + DART_M, camera.far_m) {
+        if !camera.sees(middle, (b - a).abs() + radius + DART_M, 2.0 * camera.far_m) {
             continue;
         }
         let half_m = (middle.length() * (LENGTH_PX / camera.focal_px())).at_least(LENGTH_M) / 2.0;

@@ -4,7 +4,7 @@ use glam::Vec3;
 
 use crate::base::maths::{FastMinMax, TICK_S, TICKS_PER_SECOND, direction};
 use crate::sim::combat::{PLAYER, Sub, has_line_of_sight};
-use crate::sim::mission::{CutsceneCamera, PlaySession};
+use crate::sim::mission::{CutsceneCamera, Outcome, PlaySession};
 use crate::sim::sea::World;
 
 /// The player sees their own hit land before the cut.
@@ -28,7 +28,7 @@ pub struct DeathCamera {
 impl DeathCamera {
     /// This tick's shot, if there is a giant to watch.
     pub fn shot(&mut self, session: &PlaySession, world: &World) -> Option<CutsceneCamera> {
-        session.result()?;
+        (session.result()).filter(|result| result.outcome == Outcome::Won)?;
         let battle = &session.battle;
         let (giant, age_ticks) = battle.subs.iter().find_map(|sub| {
             let age_ticks = battle.tick.wrapping_sub(sub.sunk_at?);

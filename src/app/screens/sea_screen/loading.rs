@@ -7,6 +7,7 @@ use super::{SeaScreen, Setup};
 use crate::app::ui::UiResources;
 use crate::app::ui::panel::{self, Panel, Scope};
 use crate::base::assets::{BoundedF32, Diagnostic, Storage};
+use crate::base::maths::FastMinMax;
 use crate::render::above_water::AboveWater;
 use crate::render::underwater::{
     Backdrop, FishRenderer, HaloclineSheet, Rims, Scenery, SceneryBaker, SeaLight, Sprites, Waves,
@@ -17,6 +18,9 @@ use crate::sim::mission::{PlaySession, SceneInfo, SceneParams};
 use crate::sim::replay::Replay;
 use crate::sim::sea::World;
 
+/// The murk is drawn from the eye, and the eye is well behind the boat. A mission's own visibility is
+/// drawn this much longer, so that there is some left ahead of the bow.
+const EYE_ALLOWANCE_M: f32 = 7.0;
 /// How many caustics textures, blocks of scenery and boat meshes one tick makes.
 const PICTURES_PER_TICK: usize = 11;
 const BLOCKS_PER_TICK: usize = 12;
@@ -104,7 +108,9 @@ impl SeaScreenLoader {
         };
         let Some(light) = &mut parts.light else {
             let mut water = world.map.water.clone();
-            water.visibility_m = info.visibility_m.map_or(water.visibility_m, BoundedF32);
+            water.visibility_m = (info.visibility_m).map_or(water.visibility_m, |metres| {
+                BoundedF32((metres + EYE_ALLOWANCE_M).at_most(*water.visibility_m))
+            });
             parts.light = Some(SeaLight::new(&water, resources));
             return Ok(None);
         };

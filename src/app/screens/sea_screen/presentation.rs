@@ -31,12 +31,14 @@ pub struct BoatAnimation {
     /// The angles of its screw, rudder and planes.
     pub joints_rad: [f32; 3],
     pub visibility: Visibility,
+    is_wreck: bool,
 }
 
 impl BoatAnimation {
     pub const AT_REST: Self = Self {
         joints_rad: [0.0; 3],
         visibility: Visibility::PLAIN,
+        is_wreck: false,
     };
 }
 
@@ -112,7 +114,9 @@ impl Presentation {
                 Visibility::close_up(sub)
             };
             goal.hull = goal.hull.at_most(viewpoint.most_opacity(id, battle));
-            let is_new = id.0 >= self.known_boats;
+            // A respawned boat must not fade from its wreck's opacity, which would show its start.
+            let is_new = id.0 >= self.known_boats || animation.is_wreck && sub.is_afloat();
+            animation.is_wreck = !sub.is_afloat();
             (animation.visibility).approach(goal, if is_new { 1.0 } else { FADE_PER_S * TICK_S });
         }
         self.known_boats = battle.subs.len();

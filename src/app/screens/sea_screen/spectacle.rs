@@ -62,7 +62,8 @@ impl Spectacle {
         self.cues.clear();
         self.follow(viewpoint);
         if let Some(halocline) = &mut self.halocline {
-            halocline.stir(battle, effects, &mut self.cues);
+            let is_shown = |index: usize| boats[index].visibility.lamps > 0.0;
+            halocline.stir(battle, &is_shown, effects, &mut self.cues);
         }
         (self.sinkings).update(battle, world, viewpoint.position, effects, &mut self.cues);
         self.line_of_fire.update(battle, viewpoint.target);

@@ -82,7 +82,7 @@ pub fn draw_threat_plate(
 ) {
     layout.reserve(HEADLINE);
     let key = (threat.kind, threat.side, advice_text(threat.advice, helm));
-    painter.layer(Layer::Backdrop, &key, |painter, &(kind, side, advice)| {
+    painter.layer(Layer::Notice, &key, |painter, &(kind, side, advice)| {
         let what = match kind {
             ThreatKind::Homing => "HOMING",
             ThreatKind::Torpedo => "TORPEDO",
@@ -118,7 +118,7 @@ pub fn draw_loss(
     respawn_s: Option<u32>,
 ) {
     layout.reserve(HEADLINE);
-    painter.layer(Layer::Backdrop, &(loss, respawn_s), |painter, key| {
+    painter.layer(Layer::Notice, &(loss, respawn_s), |painter, key| {
         let title = std::fmt::from_fn(|out| match key.1 {
             Some(seconds) => write!(out, "NEW BOAT IN {seconds}"),
             None => out.write_str("SUNK"),
