@@ -52,8 +52,8 @@ fn a_run_reports_and_writes_all_that_it_promises() {
         .map(u16::from_be_bytes)
         .collect();
     assert!(
-        (100..180).contains(&decimetres[180 * 400 + 200]),
-        "the boat is 10 to 18 m away"
+        (150..230).contains(&decimetres[200 * 400 + 200]),
+        "the boat is 15 to 23 m away"
     );
     assert!(decimetres.contains(&u16::MAX));
 
