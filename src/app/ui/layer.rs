@@ -65,7 +65,7 @@ impl Layer {
         (Self::Gauges, 64),
         (Self::Switches, 112),
         (Self::Radio, 224),
-        (Self::Notice, 128),
+        (Self::Notice, 64),
         (Self::Captions, 80),
         (Self::Chat0, 56),
         (Self::Chat1, 56),
