@@ -10,8 +10,11 @@ fn school(folder: &Path, options: &str) -> Value {
 #[test]
 fn the_autopilot_passes_every_lesson_and_takes_up_where_it_left_off() {
     let folder = scratch("graduate");
-    let evening = school(&folder, "--autopilot --data . --ticks 9000");
-    assert_eq!(evening["outcome"], "playing");
+    let evening = school(&folder, "--autopilot --data . --ticks 9600");
+    assert_eq!(
+        [&evening["outcome"], &evening["screen"]],
+        ["playing", "lesson"]
+    );
     assert!(evening["lesson"]["passed"].as_u64() >= Some(2));
     let morning = school(&folder, "--data . --ticks 1");
     for key in ["number", "skill", "passed"] {
