@@ -21,6 +21,8 @@ const CROWDED_ROWS: [f32; 2] = [17.0, 8.0];
 /// The sight's lowest row when the boat is beside it, and when it is well above it too, where the
 /// water below matters more than the surface.
 const BESIDE_ROWS: [f32; 2] = [138.0, 112.0];
+/// A boat that is beside the sight is kept this far from the middle column.
+const MIDDLE_COLUMNS: f32 = 32.0;
 /// How far a tower stands over the hull's axis. A thin mast may be a little higher.
 const TOWER_M: f32 = 2.9;
 /// With no contact ahead the view centres on the line of fire this far out. A contact's range counts
@@ -62,6 +64,7 @@ pub struct Framing {
     aim: Aim,
     sight: Vec2,
     bow: Vec2,
+    radius_m: f32,
     /// From the eye to the tower. A larger boat is seen from farther off, so all fill the same rows.
     distance_m: f32,
 }
@@ -73,6 +76,7 @@ impl Framing {
             aim,
             sight: unit_vector(aim.pitch_rad) * aim.range_m,
             bow: Vec2::new(half_m, half_m * sub.boat.pitch_rad + 0.4),
+            radius_m: sub.stats.radius_m,
             distance_m: 14.8 + half_m + sub.stats.radius_m,
         }
     }
@@ -120,6 +124,15 @@ impl Framing {
         let row = over_the_boat - (over_the_boat - lowest).at_least(0.0) * freedom;
         let way = self.sight - eye;
         libm::atan2f(way.y, way.x) + (row - TOP_SIZE.y / 2.0) / FOCAL_PX
+    }
+
+    /// How far an eye that is beside the boat must turn from the sight, for the boat's bow to be out
+    /// of the middle of the picture. The eye's z is metres to starboard.
+    pub fn turn_away_rad(&self, eye: Vec3) -> f32 {
+        let aside_m = eye.z.abs();
+        let bow_rad = (aside_m - self.radius_m) / (0.8 * self.bow.x - eye.x).at_least(1.0);
+        let sight_rad = aside_m / self.sight_ahead_m(eye.xy());
+        (MIDDLE_COLUMNS / FOCAL_PX - (bow_rad - sight_rad)).clamp(0.0, MIDDLE_COLUMNS / FOCAL_PX)
     }
 
     /// How far ahead of an eye the sight is.

@@ -123,13 +123,15 @@ impl ChaseCamera {
         let framing = Framing::new(sub, Aim { range_m, pitch_rad });
         // It looks at the sight wherever the boom swings, so what is aimed at holds still.
         let sight_rad = -offset.z / framing.sight_ahead_m(offset.xy());
-        self.bearing_rad = boom_rad + sight_rad;
         let beside = ramp(
             offset.z.abs() - sub.stats.radius_m,
             BESIDE_M[0],
             BESIDE_M[1],
         );
         self.pitch_rad = framing.pitch_rad(offset.xy(), beside);
+        // The boat comes up the picture as soon as the eye starts to go beside it.
+        let turn_rad = framing.turn_away_rad(offset) * ramp(beside, 0.0, 0.3);
+        self.bearing_rad = boom_rad + sight_rad + turn_rad.copysign(offset.z);
 
         let off_the_sight_m = offset.z + sight_rad * -offset.x;
         let covers_the_sight = off_the_sight_m.abs() < sub.stats.radius_m + 0.3

@@ -18,6 +18,9 @@ const PERISCOPE_M: f32 = 2.5;
 const BOW_SET_BACK_M: f32 = 3.5;
 /// The player watches their own wreck for this long before the view goes to a friend.
 const WRECK_WATCH_TICKS: u32 = 240;
+/// The camera keeps its aim for this long after its target is sunk, so that the kill does not slide
+/// behind the player's boat.
+const KILL_WATCH_TICKS: u32 = 150;
 /// The chase camera is never this far from a boat that has sailed there.
 const LEFT_BEHIND_M: f32 = 45.0;
 /// A camera goes round a boat that is this broad, as it does a ship. It sees through a smaller one.
@@ -49,6 +52,8 @@ pub struct Viewpoint {
     pub lead: Option<Vec3>,
     /// That contact.
     pub target: Option<Target>,
+    /// The last lead on a target that has been sunk, and the ticks for which it is still watched.
+    kill: Option<(Vec3, u32)>,
     /// What the view is of: that boat, or a cutscene's subject.
     pub focus: Vec3,
     death_camera: DeathCamera,
@@ -76,6 +81,7 @@ impl Viewpoint {
             watched: PLAYER,
             lead: None,
             target: None,
+            kill: None,
             focus: subject.sub.boat.position,
             death_camera: DeathCamera::default(),
             position: camera.position,
@@ -106,6 +112,7 @@ impl Viewpoint {
     #[cold]
     pub fn cut(&mut self, battle: &Battle, world: &World) {
         self.lead = None;
+        self.kill = None;
         let subject = self.subject(battle, world);
         let hulls = &large_hulls(battle, subject.sub.boat.position);
         self.camera = ChaseCamera::behind(&subject, Obstacles { world, hulls });
@@ -123,7 +130,7 @@ impl Viewpoint {
         let tilt_rad = self.free_look.pitch_rad(sub.boat.position, world);
         Subject {
             sub,
-            lead: self.lead.filter(|_| sub.is_afloat()),
+            lead: (self.lead.or(self.kill.map(|(at, _)| at))).filter(|_| sub.is_afloat()),
             look_rad: self.free_look.rad.with_y(tilt_rad),
         }
     }
@@ -160,6 +167,11 @@ impl Viewpoint {
         let sub = &session.battle.subs[self.watched];
         self.saw_a_wreck = !sub.is_afloat();
         let solution = session.battle.perception(self.watched).firing_solution();
+        let has_killed = (self.target).is_some_and(|it| session.battle.afloat(it).is_none());
+        self.kill = match self.lead.filter(|_| has_killed) {
+            Some(at) => Some((at, KILL_WATCH_TICKS)),
+            None => (self.kill).and_then(|(at, left)| Some((at, left.checked_sub(1)?))),
+        };
         self.lead = solution.map(|(_, lead)| lead);
         let boat = &sub.boat;
         let shot = (session.cutscene()).or_else(|| self.death_camera.shot(session, world));
