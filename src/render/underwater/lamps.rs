@@ -104,6 +104,26 @@ impl<'a, 'f> LampBatch<'a, 'f> {
         self.add(Glow, masthead, self.size_m(0.25, 3.8), WHITE, lamps);
     }
 
+    /// Adds the lamps of an enemy's listening station, whose hull the murk hides long before them.
+    #[inline(never)]
+    pub fn add_station(&mut self, at: Vec3, alpha: f32) {
+        const AERIAL_M: f32 = 3.6;
+        const RADIUS_M: f32 = 2.0;
+        let middle = at - self.camera.position;
+        let Some(ahead_m) = self.begin(middle, AERIAL_M) else {
+            return;
+        };
+        let nearer = 1.0 - RADIUS_M / ahead_m.at_least(2.0 * RADIUS_M);
+        let colour = team_colour(Team::Red).opaque();
+        let aerial = (middle + Vec3::Y * AERIAL_M) * nearer;
+        let flash = 0.75 + 0.25 * rough_sine(cycle_phase(self.tick, BEACON_TICKS));
+        self.add(Flare, aerial, self.size_m(0.9, 12.0) * flash, colour, alpha);
+        self.add(Glow, middle * nearer, self.size_m(1.2, 9.0), colour, alpha);
+        for lamp in [aerial, middle * nearer] {
+            self.add(Glow, lamp, self.size_m(0.25, 3.8), WHITE, alpha);
+        }
+    }
+
     /// Puffs of foam along the way that a boat has come, as long as it is fast.
     fn add_wake(&mut self, sub: &Sub, stern: Vec3, alpha: f32) {
         let velocity = sub.boat.velocity;

@@ -9,7 +9,7 @@ use super::visibility::torpedo_opacity;
 use crate::base::maths::{FastMinMax, ramp};
 use crate::render::underwater::{LampBatch, Rims, VesselMesh, VesselPose};
 use crate::render::{FrameBuilder, StereoCamera};
-use crate::sim::combat::{Sub, SubId, Team};
+use crate::sim::combat::{ShipKind, Sub, SubId, Target, Team};
 
 /// A far boat is drawn longer than it is by up to this. That is about what a torpedo's fuse adds to
 /// its hull, so a shot that looks true is a hit.
@@ -113,11 +113,23 @@ impl<'a> OtherBoats<'a> {
         }
     }
 
-    /// Adds the lights, the most important first while the batch has room: the enemy's torpedoes and
-    /// boats, and then the player's side's.
+    /// Adds the lights, the most important first while the batch has room: the enemy's stations,
+    /// torpedoes and boats, and then the player's side's.
     #[inline(never)]
     pub fn light(&self, lamps: &mut LampBatch, view: &SeaView) {
         let battle = &view.session.battle;
+        let watched = battle.subs[view.viewpoint.watched].boat.position;
+        let sight_m = battle.detection.sight_m;
+        for contact in battle.contacts(Team::Blue).iter().filter(|it| it.is_live) {
+            if matches!(contact.target, Target::Ship(id) if battle.ships[id].kind == ShipKind::Relay)
+            {
+                let range_m = contact.position.distance(watched);
+                let alpha = ramp(range_m, sight_m * 1.2, sight_m);
+                if alpha > 0.0 {
+                    lamps.add_station(contact.position, alpha);
+                }
+            }
+        }
         for team in [Team::Red, Team::Blue] {
             for torpedo in battle.torpedoes.iter().filter(|it| it.team == team) {
                 let opacity = torpedo_opacity(torpedo, view.viewpoint.watched, battle);
