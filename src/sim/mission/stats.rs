@@ -16,8 +16,10 @@ const POINTS_PER_M: f32 = 0.25;
 
 #[derive(Clone, Debug, Default)]
 pub struct MissionStats {
-    /// Points for tonnage, range and accuracy.
+    /// `points`, less what the misses have cost.
     pub score: u32,
+    /// For tonnage, range and accuracy.
+    points: u32,
     /// The last message sent during this objective, in capitals and without spaces.
     message: String,
     has_new_message: bool,
@@ -115,7 +117,7 @@ impl MissionStats {
                     ..
                 } => {
                     self.streak = (self.streak + 1).min(MAX_STREAK);
-                    self.score += (from.xz().distance(own.boat.position.xz()) * POINTS_PER_M)
+                    self.points += (from.xz().distance(own.boat.position.xz()) * POINTS_PER_M)
                         as u32
                         * self.streak;
                 }
@@ -123,7 +125,7 @@ impl MissionStats {
                     by: Some(PLAYER),
                     target: Target::Ship(index),
                     ..
-                } => self.score += bounty(battle.ships[index].kind),
+                } => self.points += bounty(battle.ships[index].kind),
                 _ => {}
             }
         }
@@ -136,11 +138,10 @@ impl MissionStats {
             .combat_stats
             .shots
             .saturating_sub(own.combat_stats.hits + running);
-        let new_misses = misses.saturating_sub(std::mem::replace(&mut self.misses, misses));
-        if new_misses > 0 {
+        if std::mem::replace(&mut self.misses, misses) < misses {
             self.streak = 0;
-            self.score = self.score.saturating_sub(new_misses * self.miss_cost);
         }
+        self.score = (self.points).saturating_sub(misses.saturating_mul(self.miss_cost));
     }
 
     /// Forgets what was done and sent during the previous objective.
@@ -198,7 +199,8 @@ impl MissionStats {
 
     pub fn hash_into(&self, hasher: &mut StateHasher) {
         let Self {
-            score,
+            points,
+            score: _, // It follows from the points and the misses.
             ref message,
             has_new_message,
             is_at_the_bow: _, // Shows in `doing`.
@@ -215,7 +217,7 @@ impl MissionStats {
             .into_iter()
             .chain(counts)
             .map(u32::from)
-            .chain([score, streak, misses])
+            .chain([points, streak, misses])
         {
             hasher.write_u32(number);
         }
