@@ -107,7 +107,7 @@ impl SeaScreen {
         let replica = (params.online_seat)
             .map(|(setup, seat)| Replica::new(setup, seat, &mut session.battle));
         let world = Arc::new(world);
-        let viewpoint = Viewpoint::new(&session, &world);
+        let viewpoint = Viewpoint::new(&session, &world, params.scene.is_backdrop());
         Self {
             input: SeaInput::new(autopilot || params.scene.steers_itself(), &info),
             presentation: Presentation::new(params.seed, &session.battle, &world, &viewpoint),

@@ -18,6 +18,8 @@ const PERISCOPE_M: f32 = 2.5;
 const BOW_SET_BACK_M: f32 = 3.5;
 /// The player watches their own wreck for this long before the view goes to a friend.
 const WRECK_WATCH_TICKS: u32 = 240;
+/// Behind the title and the lessons the view tilts down, which lifts the boat clear of their captions.
+const BACKDROP_TILT_RAD: f32 = 0.13;
 /// The camera keeps its aim for this long after its target is sunk, so that the kill does not slide
 /// behind the player's boat.
 const KILL_WATCH_TICKS: u32 = 150;
@@ -45,6 +47,8 @@ pub enum ViewMode {
 pub struct Viewpoint {
     /// Whether the player has chosen the bow view over the chase view.
     pub is_at_the_bow: bool,
+    /// Whether the scene only lies behind the title or a lesson.
+    is_backdrop: bool,
     pub mode: ViewMode,
     /// The boat that the camera follows.
     pub watched: SubId,
@@ -68,7 +72,7 @@ pub struct Viewpoint {
 }
 
 impl Viewpoint {
-    pub fn new(session: &PlaySession, world: &World) -> Self {
+    pub fn new(session: &PlaySession, world: &World, is_backdrop: bool) -> Self {
         let subject = Subject {
             sub: &session.battle.subs[PLAYER],
             lead: None,
@@ -77,6 +81,7 @@ impl Viewpoint {
         let camera = ChaseCamera::behind(&subject, Obstacles { world, hulls: &[] });
         let mut viewpoint = Self {
             is_at_the_bow: false,
+            is_backdrop,
             mode: ViewMode::Chase,
             watched: PLAYER,
             lead: None,
@@ -220,6 +225,9 @@ impl Viewpoint {
                 camera.pitch_rad,
             ),
         };
+        if self.is_backdrop {
+            self.pitch_rad -= BACKDROP_TILT_RAD;
+        }
         self.zoom = if self.mode == ViewMode::Periscope {
             ease(self.zoom, zoom, 0.1)
         } else {
