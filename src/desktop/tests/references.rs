@@ -102,8 +102,13 @@ fn the_arch_looks_as_before() {
 
 #[test]
 fn a_blast_and_the_morse_panel_look_as_before() {
-    let script = include_str!("../../../tests/samples/input-v1.txt");
-    let pose = Pose::new("blast", "reef", script).after(205);
+    let script = "0 slider 1
+        0 pad 0 -1  # dive
+        70 +A       # fire at the seabed
+        72 -A
+        144 +Y      # start a letter
+        148 -Y";
+    let pose = Pose::new("blast", "reef", script).after(150);
     pose.assert_looks_as_before(&["left", "bottom"]);
 }
 
