@@ -109,9 +109,13 @@ impl Forces {
     }
 
     /// Picks how the ships that spawn from now on are varied.
-    pub fn vary_ships(&mut self, script: &MissionScript, max_turn_rad: f32) {
+    pub fn vary_ships(&mut self, script: &MissionScript) {
         let centre = script.start.get_ref().xz();
-        self.ship_variation = Some(ShipVariation::roll(centre, max_turn_rad, &mut self.rng));
+        self.ship_variation = Some(ShipVariation::roll(
+            centre,
+            self.ship_variation,
+            &mut self.rng,
+        ));
     }
 
     /// Lets the player's friends hear a message.

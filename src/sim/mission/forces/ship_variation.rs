@@ -8,6 +8,10 @@ use crate::base::maths::{Rng, unit_vector};
 
 /// The share of its own speed at which a convoy may sail.
 const PACE: Range<f32> = 0.85..1.15;
+/// Play opens with the first ships in view.
+const FIRST_TURN_RAD: Range<f32> = -0.3..0.3;
+/// Each later stage is turned far from the last, so that no one bearing serves for them all.
+const LATER_TURN_RAD: Range<f32> = 2.0..4.3;
 
 /// A turn and perhaps a mirroring about the player's start, which keep every range as it is.
 #[derive(Clone, Copy, Debug)]
@@ -20,10 +24,15 @@ pub(super) struct ShipVariation {
 }
 
 impl ShipVariation {
-    pub fn roll(centre: Vec2, max_turn_rad: f32, rng: &mut Rng) -> Self {
+    /// `last` is the last stage's, if there was one.
+    pub fn roll(centre: Vec2, last: Option<Self>, rng: &mut Rng) -> Self {
+        let (from, Range { start, end }) = match last {
+            Some(last) => (last.turn, LATER_TURN_RAD),
+            None => (Vec2::X, FIRST_TURN_RAD),
+        };
         Self {
             centre,
-            turn: unit_vector(rng.between(-max_turn_rad, max_turn_rad)),
+            turn: from.rotate(unit_vector(rng.between(start, end))),
             east_sign: [1.0, -1.0][rng.below(2)],
             pace: rng.between(PACE.start, PACE.end),
         }

@@ -5,7 +5,6 @@ mod conditions;
 mod progress;
 
 use std::collections::VecDeque;
-use std::f32::consts::PI;
 use std::sync::Arc;
 
 use glam::Vec3;
@@ -27,10 +26,6 @@ use crate::sim::time::ticks;
 use conditions::ConditionContext;
 pub use progress::BEACON_M;
 use progress::ObjectiveProgress;
-
-/// Varied ships are turned by no more than this in the first stage, so that play opens with them
-/// in view.
-const FIRST_TURN_RAD: f32 = 0.3;
 
 /// A mission in progress.
 #[derive(Clone, Debug)]
@@ -195,9 +190,7 @@ impl MissionRunner {
         let objective = script.objective(self.progress.id);
 
         if script.vary_ships {
-            let is_first = self.progress.id == ObjectiveId::FIRST;
-            let max_turn_rad = if is_first { FIRST_TURN_RAD } else { PI };
-            self.forces.vary_ships(&script, max_turn_rad);
+            self.forces.vary_ships(&script);
         }
         self.stats.reset_objective();
         self.trigger_ready_ticks.resize(script.triggers.len(), 0);
