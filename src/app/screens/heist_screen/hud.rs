@@ -180,7 +180,7 @@ impl HeistHud {
 /// Names the prize, above it and below.
 fn draw_prize_caption(painter: &mut Painter2d, heist: &Heist) {
     let style = |colour| text_style(colour).large().centred().with_backing();
-    painter.text(Vec2::new(MIDDLE, 12.0), style(AMBER), "THE PRIZE IS YOURS");
+    painter.text(Vec2::new(MIDDLE, 26.0), style(AMBER), "THE PRIZE IS YOURS");
     if let Ok(prize) = heist.assets().prop(&heist.def().prize) {
         painter.text(Vec2::new(MIDDLE, 192.0), style(IVORY), &prize.name);
     }
