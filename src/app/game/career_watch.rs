@@ -64,7 +64,13 @@ impl CareerWatch {
         if career.announcer.tick() {
             mixer.play(Sound::Medal);
         }
-        if std::mem::replace(&mut self.claimed, logbook.experience()) != self.claimed {
+        // A new rank has the host send the whole room again, so it waits for the match's verdict.
+        let is_fighting = || {
+            (comms.session.room())
+                .is_some_and(|(_, room)| room.setup.is_some() && room.results.is_none())
+        };
+        if self.claimed != logbook.experience() && !is_fighting() {
+            self.claimed = logbook.experience();
             comms.session.claim_rank(logbook.rank());
         }
     }
