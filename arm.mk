@@ -21,9 +21,10 @@ arm-builds: arm-packages
 	tools/cargo-arm.sh $(ARM_BENCH)
 	tools/cargo-arm.sh $(ARM_TESTS) --no-run
 
-# The desktop program is there for tests that compare its results with their own.
+# The desktop program is there for tests that compare its results with their own. Building the
+# example with it gives both the same features, so that `bench-gpu` need not compile the library again.
 test-arm: arm-packages
-	cargo build $(HOST_OPTIONS)
+	cargo build $(HOST_OPTIONS) --bin halocline --example gpu
 	HALOCLINE_ON_HOST="$(CURDIR)/target/debug/halocline" \
 		tools/cargo-arm.sh $(ARM_TESTS) -- --skip $(SWEEPS)
 	tools/cargo-arm.sh build --lib --release --target armv6k-nintendo-3ds $(ARM_OPTIONS)
