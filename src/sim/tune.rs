@@ -7,8 +7,25 @@ use serde::Deserialize;
 pub enum Tune {
     /// A waltz, for the title and the menus.
     Menu,
-    /// For a fight.
+    /// Whichever of the three tunes for a fight the scene's map and seed choose.
     Battle,
-    /// For the approach to a fight.
+    /// For the approach to a fight. A mission's autopilot creeps under it.
     Stealth,
+    /// For free diving, and other calm water.
+    Dive,
+    /// The three tunes for a fight.
+    Broadside,
+    Wolfpack,
+    Undertow,
+    /// The two bosses.
+    Dredger,
+    Leviathan,
+    /// Aboard by day.
+    Inspection,
+    /// Aboard by night.
+    Night,
+    /// A march, for attacks on ships.
+    Periscope,
+    /// For Patrol's chart.
+    Chart,
 }
