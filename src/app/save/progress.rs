@@ -12,7 +12,7 @@ use crate::base::rank::Rank;
 use crate::base::unicode::composed;
 use crate::sim::heist::play::Checkpoint;
 use crate::sim::lessons::{Exercise, Grade, Syllabus};
-use crate::sim::loadout::Loadout;
+use crate::sim::loadout::{CrewMember, Loadout};
 use crate::sim::mission::{Debrief, Medal, Outcome, Scene, SceneParams};
 
 /// The length of a table of high scores.
@@ -35,7 +35,7 @@ pub struct Progress {
     pub salvage: u32,
     /// What the player puts to sea in.
     pub outfit: Loadout,
-    /// The ids that are paid for, for each [`ItemKind`].
+    /// The ids that are paid for or rescued, for each [`ItemKind`].
     pub(super) bought: [BTreeSet<String>; 3],
     /// By the name of the scene or the morse exercise.
     #[serde(deserialize_with = "with_composed_names")]
@@ -143,6 +143,11 @@ impl Progress {
 
     pub fn has_bought(&self, kind: ItemKind, id: &str) -> bool {
         self.bought[kind as usize].contains(id)
+    }
+
+    /// Whether a crew member is one who must be rescued, and has not been.
+    pub fn is_missing(&self, member: &CrewMember) -> bool {
+        member.found_in().is_some() && !self.has_bought(ItemKind::Crew, &member.id)
     }
 
     /// Buys a thing, unless it is owned, too dear or above the player's rank, and says whether it did.

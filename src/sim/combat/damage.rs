@@ -104,7 +104,8 @@ impl VesselsMut<'_> {
             let sub = &self.subs[id];
             let share = ramp(sub.capsule().distance(at), radius_m, radius_m * 0.3);
             if share > 0.0 && sub.is_afloat() {
-                self.hit(Target::Sub(id), damage * share, None, cause, at);
+                let damage = damage * share * sub.stats.knacks.padding.less();
+                self.hit(Target::Sub(id), damage, None, cause, at);
             }
         }
     }
@@ -115,7 +116,8 @@ impl VesselsMut<'_> {
             self.events.push(BattleEvent::Bump { by, at, speed });
         }
         if speed > HARMLESS_M_PER_S {
-            let damage = (speed - HARMLESS_M_PER_S) * DAMAGE_PER_M_PER_S;
+            let padding = self.subs[by].stats.knacks.padding;
+            let damage = (speed - HARMLESS_M_PER_S) * DAMAGE_PER_M_PER_S * padding.less();
             self.damage(Target::Sub(by), damage, None, cause);
         }
     }

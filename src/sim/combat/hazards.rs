@@ -140,14 +140,16 @@ impl Hazards {
 }
 
 fn resupply(sub: &mut Sub, supply: Supply) {
+    let plenty = sub.stats.knacks.crates.more();
     match supply {
         Supply::Repair => {
-            sub.hull = (sub.hull + REPAIRED_HULL).at_most(sub.stats.hull);
+            sub.hull = (sub.hull + REPAIRED_HULL * plenty).at_most(sub.stats.hull);
             sub.leak_ticks = 0;
         }
         Supply::Ammo => {
-            let most = sub.stats.homing + CRATED_HOMING;
-            sub.homing = sub.homing.saturating_add(CRATED_HOMING).min(most);
+            let crated = (f32::from(CRATED_HOMING) * plenty) as u8;
+            let most = sub.stats.homing + crated;
+            sub.homing = sub.homing.saturating_add(crated).min(most);
             sub.reload_ticks = [0; 2];
         }
     }

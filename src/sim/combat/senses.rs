@@ -83,7 +83,7 @@ impl Signature {
         Self {
             at: sub.boat.position,
             is_masked: sub.is_masked,
-            screws_m: FULL_SPEED_FOUND_M * sub.effort(),
+            screws_m: FULL_SPEED_FOUND_M * sub.effort() * sub.stats.knacks.quiet.less(),
             exposed_m,
         }
     }
@@ -146,7 +146,8 @@ pub(super) fn listen(listener: &Sub, source: &Sub, world: &World) -> Option<Bear
     if source.ping_age_ticks().is_some() {
         return Some(Bearing::of_ping(to - from));
     }
-    let reach_m = FULL_SPEED_HEARD_M * source.noise() * hearing(listener);
+    let noise = source.noise() * source.stats.knacks.quiet.less();
+    let reach_m = FULL_SPEED_HEARD_M * noise * hearing(listener);
     let range_m = from.distance(to);
     (range_m < reach_m && !world.crosses_halocline(from, to))
         .then(|| Bearing::of_screws(to - from, ramp(range_m, reach_m, reach_m * 0.4)))

@@ -222,6 +222,9 @@ impl Sub {
             .map(wrap_rad)
             .map(snap_to_zero);
         self.update_leak();
+        if self.stats.knacks.mending.0 > 0 {
+            self.mend();
+        }
         self.update_air();
 
         let pings = controls.ping && self.sonar_ticks == 0;
@@ -264,6 +267,14 @@ impl Sub {
                 self.leak_ticks - 1
             };
             self.hull = (self.hull - LEAK_HULL_PER_S * TICK_S).at_least(self.hull.at_most(1.0));
+        }
+    }
+
+    #[inline(never)]
+    fn mend(&mut self) {
+        if !self.is_running_fast() {
+            let mended = self.stats.hull * self.stats.knacks.mending.share() * TICK_S / 60.0;
+            self.hull = (self.hull + mended).at_most(self.stats.hull);
         }
     }
 

@@ -161,7 +161,8 @@ impl Torpedo {
 
     #[inline(never)]
     fn reaches(&self, target: Target, vessels: Vessels) -> bool {
-        (vessels.afloat(target)).is_some_and(|(_, hull, _)| hull.distance(self.position) < FUSE_M)
+        let fuse_m = FUSE_M * vessels.subs[self.by].stats.knacks.fuse.more();
+        (vessels.afloat(target)).is_some_and(|(_, hull, _)| hull.distance(self.position) < fuse_m)
     }
 
     fn hash_into(&self, hasher: &mut StateHasher) {

@@ -17,6 +17,8 @@ use crate::sim::time::ticks;
 
 /// How long a lock must be held.
 pub const LOCK_TICKS: u16 = ticks(1.5) as u16;
+/// Line of sight is costly, so a lock's is checked only as it starts and then this often.
+const SIGHT_CHECK_TICKS: u16 = 6;
 const LOCK_RANGE_M: f32 = 90.0;
 /// The cosines of how far off the bow a lock can start (20°) and can be kept (35°).
 const LOCK_CONES: [f32; 2] = [0.94, 0.82];
@@ -164,9 +166,11 @@ impl<'a> FireControl<'a> {
                     Some(contact.position).filter(|&at| !world.crosses_halocline(from, at))
                 };
                 let contact = self.contact_ahead(LOCK_CONES[0], LOCK_RANGE_M, on_this_side)?;
+                let head_start =
+                    (f32::from(LOCK_TICKS) * self.sub.stats.knacks.lock.share()) as u16;
                 HomingLock {
                     target: contact.target,
-                    ticks: 0,
+                    ticks: head_start - head_start % SIGHT_CHECK_TICKS,
                 }
             }
         };
@@ -181,8 +185,8 @@ impl<'a> FireControl<'a> {
             > LOCK_CONES[1]
             && from.distance(to) < LOCK_RANGE_M * 1.1
             && !world.crosses_halocline(from, to);
-        // Line of sight is costly, so it is checked only ten times a second.
-        (is_held && (lock.ticks % 6 != 0 || has_line_of_sight(world, from, to))).then_some(lock)
+        let is_due = lock.ticks % SIGHT_CHECK_TICKS == 0;
+        (is_held && (!is_due || has_line_of_sight(world, from, to))).then_some(lock)
     }
 
     /// Where a torpedo leaves the boat, and its heading.

@@ -78,6 +78,7 @@ impl BoatClass {
             homing: *self.homing as u8,
             air_s: *self.air_s,
             sonar_m: *self.sonar_m,
+            knacks: Default::default(),
         }
     }
 }
@@ -109,7 +110,7 @@ impl Default for Loadout {
 pub struct CrewFile {
     #[serde(rename = "version")]
     _version: Option<FormatVersion>,
-    /// Everybody for hire.
+    /// Everybody who can be hired or found.
     pub crew: Vec<CrewMember>,
 }
 
@@ -159,9 +160,9 @@ mod tests {
     use crate::base::assets::RepoStorage;
 
     #[test]
-    fn each_of_sixteen_crew_members_gives_one_thing_and_takes_another_on_every_boat() {
+    fn each_of_twenty_four_crew_members_gives_one_thing_and_takes_another_on_every_boat() {
         let catalogue = Catalogue::load(&RepoStorage).unwrap();
-        assert_eq!(catalogue.crew.len(), 16);
+        assert_eq!(catalogue.crew.len(), 24);
         for boat in BOATS {
             let bare = Loadout {
                 boat: boat.into(),

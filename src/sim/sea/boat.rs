@@ -3,7 +3,7 @@
 
 use glam::{Quat, Vec3};
 
-use super::World;
+use super::{Knacks, World};
 use crate::base::maths::{
     Capsule, FastMinMax, StateHasher, TICK_S, direction, ease, rotation, snap_to_zero, wrap_rad,
 };
@@ -50,6 +50,7 @@ pub struct BoatStats {
     pub air_s: f32,
     /// How far its sonar reaches.
     pub sonar_m: f32,
+    pub knacks: Knacks,
 }
 
 impl BoatStats {

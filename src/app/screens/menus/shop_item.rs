@@ -3,7 +3,7 @@
 use super::content_index::ContentIndex;
 use crate::app::save::{ItemKind, Progress};
 use crate::base::rank::Rank;
-use crate::sim::loadout::{BOATS, CREW_SLOTS, Loadout};
+use crate::sim::loadout::{BOATS, CREW_SLOTS, CrewMember, Loadout};
 
 /// Something on sale, by its kind and its index among that kind.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -67,11 +67,24 @@ impl ShopItem {
         }
     }
 
+    pub fn crew_member(self, content: &ContentIndex) -> Option<&CrewMember> {
+        (self.kind == ItemKind::Crew).then(|| &content.catalogue.crew[self.index])
+    }
+
+    /// The crew member that it is, if they have yet to be rescued.
+    pub fn missing<'a>(
+        self,
+        progress: &Progress,
+        content: &'a ContentIndex,
+    ) -> Option<&'a CrewMember> {
+        (self.crew_member(content)).filter(|member| progress.is_missing(member))
+    }
+
     pub fn is_owned(self, progress: &Progress, content: &ContentIndex) -> bool {
         let ShopLabel {
             id, price, rank, ..
         } = self.label(content);
-        progress.owns(self.kind, id, price, rank)
+        self.missing(progress, content).is_none() && progress.owns(self.kind, id, price, rank)
     }
 
     pub fn is_equipped(self, loadout: &Loadout, content: &ContentIndex) -> bool {

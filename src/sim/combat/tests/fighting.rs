@@ -1,5 +1,7 @@
 //! How weapons, masks, sonar and hazards work.
 
+mod knacks;
+
 use glam::Vec2;
 
 use super::*;

@@ -16,6 +16,7 @@ const LOSS_PERCENT: u32 = 10;
 pub fn of_match(
     scoreboard: Scoreboard,
     combat_stats: CombatStats,
+    battle: &Battle,
     difficulty: u8,
     ticks: u32,
 ) -> Option<Debrief> {
@@ -27,7 +28,7 @@ pub fn of_match(
         medal: None,
         goals_met: [false; 2],
         score: None,
-        salvage: pay(salvage, PAY_PERCENT.at(difficulty)),
+        salvage: pay(salvage, PAY_PERCENT.at(difficulty), battle),
         combat_stats,
     })
 }
@@ -56,12 +57,13 @@ pub fn of_mission(
         medal: is_won.then_some([Medal::Bronze, Medal::Silver, Medal::Gold][met]),
         goals_met,
         score: runner.score(),
-        salvage: pay(*runner.script.salvage as u32, percent),
+        salvage: pay(*runner.script.salvage as u32, percent, battle),
         combat_stats: battle.subs[PLAYER].combat_stats,
     })
 }
 
-/// A percentage of some salvage, rounded up to a multiple of 5.
-fn pay(salvage: u32, percent: u32) -> u32 {
-    (salvage * percent).div_ceil(500) * 5
+/// A percentage of some salvage, with what the player's crew add to it, rounded up to a multiple of 5.
+fn pay(salvage: u32, percent: u32, battle: &Battle) -> u32 {
+    let crew_percent = 100_u32.saturating_add_signed(battle.subs[PLAYER].stats.knacks.pay.0.into());
+    (salvage * percent * crew_percent).div_ceil(50_000) * 5
 }

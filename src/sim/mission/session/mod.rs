@@ -403,6 +403,7 @@ impl PlaySession {
         debrief::of_match(
             scoreboard,
             results.rows[seat].combat_stats,
+            &self.battle,
             self.difficulty,
             results.ticks,
         )
@@ -421,9 +422,13 @@ impl PlaySession {
     fn decide(&self) -> Option<Debrief> {
         let combat_stats = self.battle.subs[PLAYER].combat_stats;
         match self.scoreboard() {
-            Some(scoreboard) => {
-                debrief::of_match(scoreboard, combat_stats, self.difficulty, self.ticks)
-            }
+            Some(scoreboard) => debrief::of_match(
+                scoreboard,
+                combat_stats,
+                &self.battle,
+                self.difficulty,
+                self.ticks,
+            ),
             None => debrief::of_mission(self.runner()?, &self.battle, self.difficulty, self.ticks),
         }
     }

@@ -9,6 +9,7 @@ pub mod briefing;
 mod captains;
 mod chart;
 mod controls;
+mod crew_notes;
 pub mod keyboard;
 mod lessons;
 mod level_select;

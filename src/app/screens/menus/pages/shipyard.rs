@@ -2,6 +2,7 @@
 
 use glam::Vec2;
 
+use super::crew_notes;
 use crate::app::input::Buttons;
 use crate::app::save::ItemKind;
 use crate::app::screens::menus::context::MenuView;
@@ -31,6 +32,13 @@ fn offer(item: ShopItem, view: &MenuView) -> (&'static str, String, MenuAction) 
     let ShopLabel { price, rank, .. } = item.label(view.content);
     let is_equipped = item.is_equipped(&progress.outfit, view.content);
     let equip = MenuAction::Equip(item);
+    if let Some(number) = crew_notes::missing_in(item, view) {
+        return (
+            "Missing",
+            format!("Missing in mission {number}"),
+            MenuAction::Refuse,
+        );
+    }
     if !item.is_owned(progress, view.content) {
         return match price.checked_sub(progress.salvage) {
             _ if progress.logbook.rank() < rank => {
@@ -112,6 +120,9 @@ pub fn lay_out(layout: &mut PageLayout, view: &MenuView, kind: ItemKind) {
                 .into(),
             ),
             (_, true) => (None, DIM, "Yours".into()),
+            _ if let Some(number) = crew_notes::missing_in(*item, view) => {
+                (None, RED.scaled(0.85), format!("SOS in {number}"))
+            }
             _ if progress.logbook.rank() < rank => {
                 (Some((Icon::Lock, DIM)), DIM, format!("Rank {rank}"))
             }
@@ -282,5 +293,6 @@ fn describe(layout: &mut PageLayout, view: &MenuView, item: ShopItem) {
             }
         }
     }
+    crew_notes::describe(layout, view, item);
     layout.previewed_loadout = Some(with);
 }

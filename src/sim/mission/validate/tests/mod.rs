@@ -436,12 +436,12 @@ fn a_beacon_that_is_walled_off_is_named_and_one_gap_is_enough() {
 fn no_boat_with_any_crew_is_beyond_what_validation_allows_for() {
     let catalogue = Catalogue::load(&RepoStorage).unwrap();
     let crew = || catalogue.crew.iter().map(|hand| &hand.id);
-    let pairs = || crew().flat_map(|a| crew().map(move |b| [a, b]));
+    let pairs = || crew().flat_map(|a| crew().filter(move |&b| a < b).map(move |b| [a, b]));
     for (boat, [a, b]) in BOATS
         .iter()
         .flat_map(|it| pairs().map(move |pair| (it, pair)))
     {
-        for c in crew() {
+        for c in crew().filter(|&c| b <= c) {
             let stats = catalogue.stats(&Loadout {
                 boat: boat.to_string(),
                 crew: [a, b, c].map(String::clone).into(),
