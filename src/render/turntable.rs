@@ -55,6 +55,7 @@ impl Turntable {
             sun: Colour::hex(0xa8_9878),
             sky: Colour::hex(0x90_9cac),
             at_depth: Colour::WHITE,
+            ..WaterDef::default()
         };
         let light = SeaLight::in_air(air, TO_LAMP, resources);
         let soft_spot = Image::grey_from_uv(SOFT_SPOT_TEXELS, SOFT_SPOT_TEXELS, |spot| {

@@ -48,7 +48,7 @@ const DIALS: [Shape; 2] = [
     Shape::circle(90.0, 166.0, 22.0),
     Shape::circle(230.0, 166.0, 22.0),
 ];
-/// What each dial reads at its end: knots, and metres.
+/// What each dial reads at its end: knots, and metres unless the map is deeper.
 const DIAL_ENDS: [f32; 2] = [24.0, 56.0];
 /// The bars for the hull, the air and the noise.
 const BARS: [Shape; 3] = [
@@ -297,10 +297,10 @@ fn draw_needle(painter: &mut Painter2d, centre: Vec2, share: f32) {
 }
 
 /// Shades the depth dial from the halocline down, and says under it which side the boat is on.
-fn draw_halocline(painter: &mut Painter2d, depth_m: f32, is_below: bool) {
+fn draw_halocline(painter: &mut Painter2d, share: f32, is_below: bool) {
     const WEDGES: u8 = 5;
     let centre = DIALS[1].centre;
-    let start = (depth_m / DIAL_ENDS[1]).at_most(1.0);
+    let start = share.at_most(1.0);
     let spoke =
         |index: u8| needle_direction(start + (1.0 - start) * f32::from(index) / f32::from(WEDGES));
     for index in 0..WEDGES {
@@ -409,16 +409,17 @@ impl Panel {
             painter.text(speed, style, format_args!("{knots}kn"));
             painter.text(depth, style, format_args!("{depth_m}m"));
         });
+        let deepest_m = DIAL_ENDS[1].at_least(-plot.world.seabed.range_m().0);
         if let Some(y) = plot.world.halocline_y() {
-            let state = (Exact(-y), own.boat.position.y < y);
-            painter.layer(Layer::Halocline, &state, |painter, (depth_m, is_below)| {
-                draw_halocline(painter, depth_m.0, *is_below)
+            let state = (Exact(-y / deepest_m), own.boat.position.y < y);
+            painter.layer(Layer::Halocline, &state, |painter, (share, is_below)| {
+                draw_halocline(painter, share.0, *is_below)
             });
         }
         self.scope.draw_chart(painter, plot.perception);
         self.scope.draw_plot(painter, plot);
         draw_needle(painter, DIALS[0].centre, knots / DIAL_ENDS[0]);
-        draw_needle(painter, DIALS[1].centre, depth_m / DIAL_ENDS[1]);
+        draw_needle(painter, DIALS[1].centre, depth_m / deepest_m);
         let hull = own.hull / own.stats.hull;
         let levels = [
             (

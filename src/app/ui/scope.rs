@@ -8,7 +8,7 @@ use super::metalwork::BRASS;
 use super::morse_panel::FACE;
 use super::painter::TextStyle;
 use super::shape::Shape;
-use super::{AMBER, IVORY, Layer, PHOSPHOR, Painter2d, blips};
+use super::{AIR, AMBER, IVORY, Layer, PHOSPHOR, Painter2d, blips};
 use crate::base::assets::Colour;
 use crate::base::maths::{FastMinMax, cycle_phase, floor, unit_vector};
 use crate::chat::Inbox;
@@ -53,7 +53,7 @@ pub struct Scope {
 }
 
 impl Scope {
-    /// Paints the chart: contours, high ground, and all that is solid.
+    /// Paints the chart: contours, high ground, all that is solid, and currents.
     pub fn new(world: &World, resources: &mut GpuResources) -> Self {
         let side_m = world.map.size_m() + 2.0 * MARGIN_M;
         let texels_per_m = CHART_TEXELS as f32 / side_m;
@@ -71,6 +71,10 @@ impl Scope {
                 };
             }
             let (height, rise) = world.seabed.facet(spot.x, spot.y);
+            if (world.roof.as_ref()).is_some_and(|roof| roof.height(spot.x, spot.y) < height + 4.0)
+            {
+                return 0.7;
+            }
             let rise_m2 = rise.length_squared();
             let steepness = (rise_m2 / (rise_m2 + Seabed::CELL_M * Seabed::CELL_M)).sqrt();
             let off_contour_m =
@@ -98,6 +102,7 @@ impl Scope {
                 },
             );
         }
+        paint_currents(&mut image, world, texels_per_m);
         let texture = resources.create_texture(image.to_texture(
             TextureFormat::Luminance8,
             TextureFilter::Linear,
@@ -176,7 +181,7 @@ impl Scope {
             TextStyle::new(PHOSPHOR.opaque()).centred().shadowed(),
             &world.square_at(boat.position).name(),
         );
-        blips::plot(painter, perception, marker, &|at, is_vital| {
+        let place = |at: Vec3, is_vital: bool| {
             const RIM_PX: f32 = GLASS.rounding - 4.0;
             let pixel = offset(at);
             let length = pixel.length();
@@ -185,7 +190,9 @@ impl Scope {
             } else {
                 is_vital.then(|| GLASS.centre + pixel * (RIM_PX / length))
             }
-        });
+        };
+        draw_pockets(painter, plot, &place);
+        blips::plot(painter, perception, marker, &place);
         let north = GLASS.centre - to_glass.perp() * (GLASS.rounding - 8.0);
         // At the foot of the glass it would run into the name of the square.
         if north.y < GLASS.centre.y || (north.x - GLASS.centre.x).abs() > 12.0 {
@@ -253,8 +260,46 @@ impl Scope {
                 0.0,
             );
         }
+        draw_pockets(painter, plot, &|at, _| Some(pixel(at)));
         blips::plot(painter, perception, marker, &|at, _| Some(pixel(at)));
         blips::arrow(painter, own, perception.own.boat.bearing_rad);
+    }
+}
+
+/// Paints a row of chevrons down each current.
+fn paint_currents(image: &mut Image, world: &World, texels_per_m: f32) {
+    const HALF_TEXELS: f32 = 4.5;
+    for current in &world.map.currents {
+        for leg in current.centre_line().windows(2) {
+            let way = (leg[1] - leg[0]).normalize_or(Vec2::X);
+            let middle = (leg[0].midpoint(leg[1]) + MARGIN_M) * texels_per_m;
+            image.paint(middle, Vec2::splat(HALF_TEXELS * 1.5), |offset| {
+                let across = offset.perp_dot(way).abs();
+                let off_the_arm = (offset.dot(way) + across - HALF_TEXELS / 2.0).abs();
+                Some((
+                    Colour::WHITE,
+                    (1.7 - off_the_arm).at_most(HALF_TEXELS - across),
+                ))
+            });
+        }
+    }
+}
+
+/// Marks a roof's pockets of air, as [`blips::plot`] would. For a boat that needs one, the nearest
+/// is held at the edge of the glass.
+fn draw_pockets(painter: &mut Painter2d, plot: &Plot, pixel: &dyn Fn(Vec3, bool) -> Option<Vec2>) {
+    let Some(roof) = &plot.world.map.roof else {
+        return;
+    };
+    let own = plot.perception.own;
+    let wanted =
+        (roof.nearest_pocket(own.boat.position.xz())).filter(|_| own.is_breathless(plot.world));
+    for spot in roof.pockets.iter().map(|pocket| pocket.at.0) {
+        if let Some(pixel) = pixel(spot.xxy(), wanted == Some(spot)) {
+            blips::ring(painter, pixel, 7.9, AIR.opaque());
+            let style = TextStyle::new(IVORY.opaque()).centred().shadowed();
+            painter.text_str(pixel - Vec2::Y * 4.0, style, "AIR");
+        }
     }
 }
 

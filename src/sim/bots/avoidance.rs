@@ -1,10 +1,11 @@
-//! Steering round what the navigation grid does not hold: mines, depth charges and other hulls.
+//! Steering round what the navigation grid does not hold: mines, depth charges, other hulls and
+//! currents.
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::course::Course;
 use super::nav_grid::NavLayer;
-use crate::base::maths::{FastMinMax, direction, wrap_rad};
+use crate::base::maths::{FastMinMax, bearing_of, direction, wrap_rad};
 use crate::sim::combat::{Perception, Sub};
 
 /// Only this many of the nearest obstacles are avoided.
@@ -230,4 +231,21 @@ fn predict_track(course: Course, own: &Sub) -> Track {
         speed += (thrust - speed) * STEP_S / (stats.inertia_s + STEP_S / 2.0);
         position
     })
+}
+
+/// The course through a current that makes good a course over the ground. A fair current is ridden,
+/// a foul one is stemmed, and one from the side is steered up into.
+pub fn allow_for_current(course: Course, current: Vec3, own: &Sub) -> Course {
+    if current == Vec3::ZERO || course.throttle <= 0.0 {
+        return course;
+    }
+    let top_m_per_s = own.stats.speed_m_per_s;
+    let ahead = direction(course.bearing_rad, 0.0);
+    let fair_m_per_s = current.dot(ahead).at_least(0.0);
+    let through_water = ahead * (course.throttle * top_m_per_s + fair_m_per_s) - current;
+    Course {
+        bearing_rad: bearing_of(through_water),
+        throttle: (through_water.length() / top_m_per_s).at_most(1.0),
+        ..course
+    }
 }

@@ -172,7 +172,9 @@ impl Bot {
         let desired = match self.tactics.decide(context, &self.gunner, &mut self.rng) {
             Steering::Course(course) => course,
             Steering::SailTo { point, throttle } => {
-                self.pilot.course_for(point, throttle, perception.own, nav)
+                let course = self.pilot.course_for(point, throttle, perception.own, nav);
+                let current = context.world.current_at(context.position());
+                avoidance::allow_for_current(course, current, perception.own)
             }
         };
         self.pilot

@@ -7,8 +7,8 @@ use crate::sim::sea::World;
 
 /// The width of a column.
 pub const CELL_M: f32 = 5.0;
-/// A level's height. Level 0 is at the surface.
-pub const LEVEL_M: f32 = 3.0;
+/// A level's height, and the same on a map that is too deep for those. Level 0 is at the surface.
+const LEVEL_M: [f32; 2] = [3.0, 4.0];
 const LEVELS: i32 = u32::BITS as i32;
 /// The middle of a clear cell is at least this far from anything solid.
 const CLEARANCE_M: f32 = 2.9;
@@ -19,6 +19,7 @@ const NARROW_RADIUS_M: f32 = 2.2;
 #[derive(Clone, Debug)]
 pub struct NavGrid {
     side: i32,
+    scale: LevelScale,
     /// One bit mask of levels for each column, row by row from the north-west.
     clear: Vec<u32>,
     /// The cells whose neighbours are all clear too.
@@ -30,6 +31,7 @@ pub struct NavGrid {
 pub struct NavLayer<'a> {
     /// Columns along the map's side.
     pub side: i32,
+    pub scale: LevelScale,
     usable: &'a [u32],
     open: &'a [u32],
 }
@@ -42,19 +44,37 @@ pub fn cell_of(point: Vec3) -> IVec2 {
     )
 }
 
-/// The level that holds a height, or the nearest.
-pub fn level_of(height_m: f32) -> i32 {
-    ((height_m * (-1.0 / LEVEL_M)) as i32).clamp(0, LEVELS - 1)
+/// How heights are cut into levels.
+#[derive(Clone, Copy, Debug)]
+pub struct LevelScale {
+    pub level_m: f32,
+    levels_per_m: f32,
 }
 
-/// The height of a level's middle.
-pub fn height_of(level: i32) -> f32 {
-    (level as f32 + 0.5) * -LEVEL_M
-}
+impl LevelScale {
+    /// The finest whose levels go down to a height.
+    fn reaching(lowest_m: f32) -> Self {
+        let level_m = LEVEL_M[usize::from(-lowest_m > LEVEL_M[0] * LEVELS as f32)];
+        Self {
+            level_m,
+            levels_per_m: -1.0 / level_m,
+        }
+    }
 
-pub fn cell_centre(cell: IVec2, level: i32) -> Vec3 {
-    let spot = (cell.as_vec2() + 0.5) * CELL_M;
-    Vec3::new(spot.x, height_of(level), spot.y)
+    /// The level that holds a height, or the nearest.
+    pub fn level_of(self, height_m: f32) -> i32 {
+        ((height_m * self.levels_per_m) as i32).clamp(0, LEVELS - 1)
+    }
+
+    /// The height of a level's middle.
+    pub fn height_of(self, level: i32) -> f32 {
+        (level as f32 + 0.5) * -self.level_m
+    }
+
+    pub fn cell_centre(self, cell: IVec2, level: i32) -> Vec3 {
+        let spot = (cell.as_vec2() + 0.5) * CELL_M;
+        Vec3::new(spot.x, self.height_of(level), spot.y)
+    }
 }
 
 /// The set bit of `levels` that is nearest to `level`, the shallower of two.
@@ -80,21 +100,38 @@ impl NavGrid {
         let side = (size_m / CELL_M) as i32;
         let cells =
             || (0..side).flat_map(|south| (0..side).map(move |east| IVec2::new(east, south)));
+        let scale = LevelScale::reaching(world.seabed.range_m().0);
+        let soundings = |cell| {
+            let spot = scale.cell_centre(cell, 0).xz();
+            let around = [Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y];
+            (spot, around.map(|offset| spot + offset * CLEARANCE_M))
+        };
+        let levels_over = |height_m: f32| {
+            let count = floor(0.5 - height_m / scale.level_m).clamp(0, LEVELS);
+            ((1u64 << count) - 1) as u32
+        };
+        let under_roof = |cell| {
+            let Some(roof) = &world.roof else {
+                return u32::MAX;
+            };
+            let (spot, around) = soundings(cell);
+            let slopes = around.map(|at| roof.height(at.x, at.y) - 1.0);
+            let overhead_m = roof.height(spot.x, spot.y) - CLEARANCE_M;
+            !levels_over(slopes.into_iter().fold(overhead_m, f32::at_most))
+        };
         let over_ground = |cell| {
-            let spot = cell_centre(cell, 0).xz();
-            let around = [Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y]
-                .map(|offset| spot + offset * CLEARANCE_M);
+            let (spot, around) = soundings(cell);
             let slopes = around.map(|at| world.seabed.height(at.x, at.y) + 1.0);
             let lowest_m = slopes.into_iter().fold(
                 world.seabed.height(spot.x, spot.y) + CLEARANCE_M,
                 f32::at_least,
             );
-            let count = floor(0.5 - lowest_m / LEVEL_M).clamp(0, LEVELS);
-            ((1u64 << count) - 1) as u32
+            levels_over(lowest_m)
         };
         let mut nav_grid = Self {
             side,
-            clear: cells().map(over_ground).collect(),
+            scale,
+            clear: (cells().map(|cell| over_ground(cell) & under_roof(cell))).collect(),
             open: Vec::new(),
         };
         let centre = Vec3::new(size_m, 0.0, size_m) / 2.0;
@@ -123,7 +160,8 @@ impl NavGrid {
         // Only the cells whose middles lie in the box.
         let first = cell_of(low + CELL_M / 2.0).max(IVec2::ZERO);
         let last = cell_of(high - CELL_M / 2.0).min(IVec2::splat(self.side - 1));
-        let levels = level_of(high.y - LEVEL_M / 2.0)..level_of(low.y + LEVEL_M / 2.0) + 1;
+        let (scale, half_m) = (self.scale, self.scale.level_m / 2.0);
+        let levels = scale.level_of(high.y - half_m)..scale.level_of(low.y + half_m) + 1;
         let axis = solid.b - solid.a;
         let per_m = axis / axis.length_squared().at_least(1e-6);
         for south in first.y..last.y + 1 {
@@ -131,7 +169,7 @@ impl NavGrid {
                 let column = &mut self.clear[(south * self.side + east) as usize];
                 for level in levels.clone() {
                     if *column >> level & 1 == 1 {
-                        let offset = cell_centre(IVec2::new(east, south), level) - solid.a;
+                        let offset = scale.cell_centre(IVec2::new(east, south), level) - solid.a;
                         let away = offset - axis * offset.dot(per_m).clamp(0.0, 1.0);
                         *column ^= u32::from(away.length_squared() < reach_m * reach_m) << level;
                     }
@@ -148,6 +186,7 @@ impl NavGrid {
         };
         NavLayer {
             side: self.side,
+            scale: self.scale,
             usable,
             open: &self.open,
         }
@@ -175,7 +214,7 @@ impl NavLayer<'_> {
 
     /// Whether the boat has room at a point.
     pub fn is_clear(self, point: Vec3) -> bool {
-        self.levels(cell_of(point)) >> level_of(point.y) & 1 == 1
+        self.levels(cell_of(point)) >> self.scale.level_of(point.y) & 1 == 1
     }
 
     /// The fraction of a line, from 0 to 1, along which the boat has room. The start itself is not
@@ -205,9 +244,9 @@ impl NavLayer<'_> {
                 (-reach..reach + 1).map(move |east| centre + IVec2::new(east, south))
             });
             let candidates = cells.filter_map(|cell| {
-                Some(cell_centre(
+                Some(self.scale.cell_centre(
                     cell,
-                    nearest_level(self.levels(cell), level_of(point.y))?,
+                    nearest_level(self.levels(cell), self.scale.level_of(point.y))?,
                 ))
             });
             candidates.min_by_key(|candidate| candidate.distance_squared(point) as u32)
@@ -231,6 +270,6 @@ impl NavLayer<'_> {
         });
         cells
             .find(|&cell| self.is_open(cell, 0))
-            .map(|cell| cell_centre(cell, 0).with_y(0.0))
+            .map(|cell| self.scale.cell_centre(cell, 0).with_y(0.0))
     }
 }

@@ -4,7 +4,7 @@ use glam::{Vec3, Vec3Swizzles};
 
 use super::avoidance::Avoidance;
 use super::course::Course;
-use super::nav_grid::{LEVEL_M, NavLayer, cell_of, clear_span, height_of, level_of, nearest_level};
+use super::nav_grid::{NavLayer, cell_of, clear_span, nearest_level};
 use super::route::Route;
 use crate::base::maths::{FastMinMax, Rng, StateHasher, bearing_of, direction, wrap_rad};
 use crate::sim::combat::{Perception, Sub, Target};
@@ -191,12 +191,13 @@ impl Pilot {
             0.0,
         );
         let reach_m = stats.length_m / 2.0 + speed * stats.inertia_s * 0.75;
-        let [level, desired] = [boat.position.y, self.course.height_m].map(level_of);
-        let mut room = (0, level_of(f32::MIN));
+        let [level, desired] =
+            [boat.position.y, self.course.height_m].map(|y| nav.scale.level_of(y));
+        let mut room = (0, nav.scale.level_of(f32::MIN));
         for step in 0..(reach_m / 3.5) as i32 + 2 {
             let run_m = step as f32 * 3.5;
             let levels = nav.levels(cell_of(boat.position + ahead * run_m));
-            let climb_m = LEVEL_M + stats.climb_m_per_s * run_m / (speed + 2.0) * 0.7;
+            let climb_m = nav.scale.level_m + stats.climb_m_per_s * run_m / (speed + 2.0) * 0.7;
             let joins = |next: &(i32, i32)| next.0 <= room.1 && next.1 >= room.0;
             // Given the choice of over and under, take the level that the course was making for.
             let preferred = (step > 0 && levels >> desired & 1 == 1)
@@ -208,7 +209,7 @@ impl Pilot {
                     .filter(joins)
             });
             match next.filter(|next| {
-                (level.clamp(next.0, next.1) - level).abs() as f32 * LEVEL_M <= climb_m
+                (level.clamp(next.0, next.1) - level).abs() as f32 * nav.scale.level_m <= climb_m
             }) {
                 Some((top, bottom)) => room = (room.0.max(top), room.1.min(bottom)),
                 None if step == 0 => {}
@@ -233,13 +234,17 @@ impl Pilot {
         let is_ship_near = ships.any(|at| {
             at.y > -3.0 && at.distance_squared(boat.position) < SHIP_NEAR_M * SHIP_NEAR_M
         });
-        let roof_m = if room.0 == 0 { 0.0 } else { height_of(room.0) };
+        let roof_m = if room.0 == 0 {
+            0.0
+        } else {
+            nav.scale.height_of(room.0)
+        };
         let keel_m = if is_ship_near {
             -UNDER_KEEL_M - stats.radius_m
         } else {
             0.0
         };
-        let floor_m = height_of(room.1);
+        let floor_m = nav.scale.height_of(room.1);
         self.height_limits_m = [roof_m.at_most(keel_m).at_least(floor_m), floor_m];
         self.course.height_m = self
             .course

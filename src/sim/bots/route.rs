@@ -9,7 +9,7 @@ use std::ops::Range;
 
 use glam::{IVec2, Vec3};
 
-use super::nav_grid::{NavLayer, cell_centre, cell_of, clear_span, level_of, nearest_level};
+use super::nav_grid::{NavLayer, cell_of, clear_span, nearest_level};
 
 /// A search that has found this many nodes settles for the one that is nearest to the goal.
 const MAX_NODES: usize = 4096;
@@ -119,7 +119,7 @@ impl Route {
         self.visited[std::mem::take(&mut self.visited_range)].fill(0);
         self.nearest = (i32::MAX, 0);
         if let Some(start) = nav.nearest_clear_point(from) {
-            self.visit(cell_of(start), level_of(start.y), 0, 0, nav);
+            self.visit(cell_of(start), nav.scale.level_of(start.y), 0, 0, nav);
         }
     }
 
@@ -131,7 +131,7 @@ impl Route {
             };
             self.expand((entry & 0xffff) as usize, nav);
             if self.nearest.0 == 0 || self.frontier.is_empty() || self.nodes.len() >= MAX_NODES {
-                return self.finish_search();
+                return self.finish_search(nav);
             }
         }
     }
@@ -142,7 +142,7 @@ impl Route {
         let level = i32::from(node.level);
         let (top, bottom) = clear_span(nav.levels(cell), level);
         let here = (u32::MAX << top) & (u32::MAX >> (31 - bottom));
-        let desired = level + (level_of(self.goal.y) - level).signum();
+        let desired = level + (nav.scale.level_of(self.goal.y) - level).signum();
         let directions = [
             (1, 0),
             (0, 1),
@@ -196,7 +196,7 @@ impl Route {
         let start = if end == 0 { column } else { start.min(column) };
         self.visited_range = start..end.max(column + 1);
         let offset = (cell_of(self.goal) - cell).abs();
-        let goal_level = level_of(self.goal.y);
+        let goal_level = nav.scale.level_of(self.goal.y);
         let estimate = offset.max_element() * STRAIGHT_COST
             + offset.min_element() * (DIAGONAL_COST - STRAIGHT_COST)
             + (goal_level - goal_level.clamp(top, bottom)).abs();
@@ -214,14 +214,14 @@ impl Route {
         });
     }
 
-    fn finish_search(&mut self) {
+    fn finish_search(&mut self, nav: NavLayer) {
         self.clear();
         let back = |&index: &usize| (index > 0).then(|| usize::from(self.nodes[index].parent));
         let path = std::iter::successors(Some(self.nearest.1), back).map(|index| self.nodes[index]);
         let beyond = path.clone().count().saturating_sub(MAX_WAYPOINTS);
         self.waypoints.extend(
             path.skip(beyond)
-                .map(|node| cell_centre(node.cell(), node.level.into())),
+                .map(|node| nav.scale.cell_centre(node.cell(), node.level.into())),
         );
     }
 }

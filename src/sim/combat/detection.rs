@@ -160,7 +160,7 @@ impl Detection {
 
     fn detects(&self, seeker: Team, target: Target, vessels: Vessels, world: &World) -> bool {
         let signature = match target {
-            Target::Sub(id) => Signature::of_boat(&vessels.subs[id]),
+            Target::Sub(id) => Signature::of_boat(&vessels.subs[id], world),
             Target::Ship(id) => Signature::of_ship(&vessels.ships[id]),
         };
         let mut boats = (vessels.subs.iter()).filter(|sub| sub.team == seeker && sub.is_afloat());

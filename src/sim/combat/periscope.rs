@@ -1,4 +1,4 @@
-//! What keeps a periscope from the air: a hull, ice or a pier overhead.
+//! What keeps a periscope from the air: a hull, ice, a pier or a roof overhead.
 
 use glam::Vec3;
 
@@ -25,7 +25,8 @@ pub(super) fn is_covered(id: SubId, vessels: Vessels, world: &World) -> bool {
     });
     let is_under_a_boat = (vessels.subs.with_ids())
         .any(|(other, sub)| other != id && sub.is_within(at_height(0.0), CLEARANCE_M));
-    is_under_a_ship
+    world.roof.is_some()
+        || is_under_a_ship
         || is_under_a_boat
         || world.sphere_push_out(at_height(0.0), CLEARANCE_M).is_some()
 }

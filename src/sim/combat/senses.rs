@@ -6,6 +6,7 @@
 use glam::{Vec3, Vec3Swizzles};
 
 use super::bearing::Bearing;
+use super::darkness::{lamplight, sight_range_m};
 use super::ship::{Ship, ShipKind};
 use super::sub::Sub;
 use crate::base::maths::{Capsule, FastMinMax, direction, ramp};
@@ -38,12 +39,12 @@ const PERISCOPE_M: f32 = 200.0;
 const PERISCOPE_CONE: f32 = 0.94;
 const WAKE_DEPTH_M: f32 = 15.0;
 
-/// Whether no rock or seabed lies between two points.
+/// Whether no rock, seabed or roof lies between two points.
 pub fn has_line_of_sight(world: &World, from: Vec3, to: Vec3) -> bool {
     let steps = (from.distance(to) / 6.0) as u16 + 1;
     let over_ground = (1..steps).all(|step| {
         let point = from.lerp(to, f32::from(step) / f32::from(steps));
-        point.y > world.seabed.height(point.x, point.z)
+        world.is_between_seabed_and_roof(point)
     });
     let line = Capsule {
         a: from,
@@ -65,6 +66,7 @@ pub fn has_line_of_sight(world: &World, from: Vec3, to: Vec3) -> bool {
 pub(super) struct Signature {
     at: Vec3,
     is_masked: bool,
+    shows_lamps: bool,
     /// How far its screws give it away to a listener at rest.
     screws_m: f32,
     /// How far a ping, a periscope or a tower gives it away to anybody.
@@ -72,7 +74,7 @@ pub(super) struct Signature {
 }
 
 impl Signature {
-    pub fn of_boat(sub: &Sub) -> Self {
+    pub fn of_boat(sub: &Sub, world: &World) -> Self {
         let exposed_m = if sub.ping_age_ticks().is_some() {
             PING_FOUND_M
         } else if sub.is_surfaced() || sub.periscope.is_some() {
@@ -83,6 +85,7 @@ impl Signature {
         Self {
             at: sub.boat.position,
             is_masked: sub.is_masked,
+            shows_lamps: lamplight(sub, world) > 0.0,
             screws_m: FULL_SPEED_FOUND_M * sub.effort() * sub.stats.knacks.quiet.less(),
             exposed_m,
         }
@@ -93,6 +96,7 @@ impl Signature {
         Self {
             at: ship.position,
             is_masked: false,
+            shows_lamps: false,
             screws_m: 0.0,
             exposed_m: if is_silent { 0.0 } else { SHIP_HEARD_M },
         }
@@ -114,7 +118,8 @@ impl Signature {
             && (range_m < self.exposed_m.at_least(self.screws_m * hearing(seeker))
                 || is_pinged()
                 || seeker.periscope.is_some_and(is_spotted)
-                || range_m < sight_m && has_line_of_sight(world, from, self.at))
+                || range_m < sight_range_m(seeker, self.at, self.shows_lamps, sight_m, world)
+                    && has_line_of_sight(world, from, self.at))
     }
 
     /// Whether a ship or a station has it as a contact. Only escorts and stations keep watch.

@@ -14,6 +14,7 @@ use crate::sim::time::ticks;
 pub const PERISCOPE_DEPTH_M: f32 = 7.0;
 /// On the surface, empty tanks fill in this long.
 const REFILL_S: f32 = 4.0;
+const BREATHLESS: f32 = 0.3;
 /// Starting the masker costs this much air, so flicking it is no saving.
 const MASK_START_S: f32 = 2.0;
 /// A ping shows others, and gives the boat away, for this long.
@@ -130,6 +131,11 @@ impl Sub {
         self.boat.position.y > -Self::SURFACED_M
     }
 
+    /// Whether it is under a roof, with so little air that it should make for a pocket.
+    pub fn is_breathless(&self, world: &World) -> bool {
+        world.roof.is_some() && self.air_s < self.stats.air_s * BREATHLESS && !self.is_surfaced()
+    }
+
     /// Whether it is shallow enough for the periscope.
     pub fn can_raise_periscope(&self) -> bool {
         self.is_afloat() && self.boat.position.y > -PERISCOPE_DEPTH_M
@@ -226,6 +232,9 @@ impl Sub {
             self.mend();
         }
         self.update_air();
+        if let Some(roof) = &world.map.roof {
+            self.breathe(*roof.air_lasts_s);
+        }
 
         let pings = controls.ping && self.sonar_ticks == 0;
         if pings {
@@ -266,7 +275,22 @@ impl Sub {
             } else {
                 self.leak_ticks - 1
             };
-            self.hull = (self.hull - LEAK_HULL_PER_S * TICK_S).at_least(self.hull.at_most(1.0));
+            self.weaken();
+        }
+    }
+
+    fn weaken(&mut self) {
+        self.hull = (self.hull - LEAK_HULL_PER_S * TICK_S).at_least(self.hull.at_most(1.0));
+    }
+
+    /// Under a roof the crew live on the tanks. With those empty, they can't keep the pumps going.
+    fn breathe(&mut self, air_lasts_s: f32) {
+        if !self.is_surfaced() {
+            let breath_s = self.stats.air_s * TICK_S / air_lasts_s;
+            self.air_s = snap_to_zero((self.air_s - breath_s).at_least(0.0));
+            if self.air_s == 0.0 && !self.is_unsinkable {
+                self.weaken();
+            }
         }
     }
 

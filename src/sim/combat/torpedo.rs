@@ -239,6 +239,7 @@ impl Torpedoes {
                 towards = Some(torpedo.veer_point());
             }
             torpedo.step(towards);
+            torpedo.position += world.current_at(torpedo.position) * TICK_S;
 
             let at = torpedo.position;
             let struck = torpedo.struck(view);

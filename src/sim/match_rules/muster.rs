@@ -81,7 +81,7 @@ impl Muster {
 
     fn over(spot: Vec2, middle: Vec2, world: &World) -> Self {
         let lowest_m = (world.halocline_y()).map_or(f32::MIN, |y| y + ABOVE_HALOCLINE_M);
-        let height_m = (world.seabed.height(spot.x, spot.y) * 0.45).at_least(lowest_m);
+        let height_m = world.height_in_column(spot, 0.45).at_least(lowest_m);
         Self::facing(
             Vec3::new(spot.x, height_m.at_most(-CLEARANCE_M), spot.y),
             Vec3::new(middle.x, 0.0, middle.y),

@@ -28,8 +28,8 @@ pub fn battle_and_bots(
     let mut battle = Battle::new(world);
     let mut bots = Vec::with_capacity(SEATS);
     let homes = [0, 1].map(|side| {
-        let base = on_the_seabed(world, world.map.bases[side].0);
-        base.with_y(base.y * 0.55)
+        let base = world.map.bases[side].0;
+        Vec3::new(base.x, world.height_in_column(base, 0.55), base.y)
     });
     let musters = Muster::choose(world, mode, homes, &mut rng);
     for (seat, (stats, skill)) in Seat::ALL.into_iter().zip(seats) {

@@ -85,7 +85,7 @@ pub struct Controls {
 pub struct Boat {
     /// The middle of the hull.
     pub position: Vec3,
-    /// In metres a second.
+    /// In metres a second, through the water. A current adds to it, and makes no noise.
     pub velocity: Vec3,
     /// Clockwise from north.
     pub bearing_rad: f32,
@@ -148,8 +148,9 @@ impl Boat {
         self.velocity = velocity.map(snap_to_zero);
         self.pitch_rad = ease(self.pitch_rad, self.coming_pitch_rad(stats), 0.3);
 
-        self.position +=
-            (self.velocity + world.offset_to_bounds(self.position) * CURRENT_PER_M) * TICK_S;
+        let drift =
+            world.current_at(self.position) + world.offset_to_bounds(self.position) * CURRENT_PER_M;
+        self.position += (self.velocity + drift) * TICK_S;
         self.collide(&before, stats, world)
     }
 

@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use super::map::{Landform, Map};
+use super::map::{Landform, Map, MapSpot};
 use crate::base::maths::{FastMinMax, Noise, floor, ramp, smooth_ramp};
 
 /// The straight pieces between two points of a path.
@@ -15,40 +15,41 @@ const RIM_M: f32 = 30.0;
 impl Landform {
     /// Points on a smooth curve through the landform's path.
     pub fn centre_line(&self) -> Vec<Vec2> {
-        let Some(last) = self.path.last() else {
-            return Vec::new();
-        };
-        let spot = |index: usize| self.path.get(index).unwrap_or(last).0;
-        let mut centre_line = Vec::new();
-        for leg in 0..self.path.len() - 1 {
-            let [before, from, to, after] =
-                [leg.saturating_sub(1), leg, leg + 1, leg + 2].map(spot);
-            let handles = [from + (to - before) / 6.0, to - (after - from) / 6.0];
-            centre_line.extend((0..PIECES).map(|piece| {
-                let t = f32::from(piece) / f32::from(PIECES);
-                let middle = handles[0].lerp(handles[1], t);
-                let early = from.lerp(handles[0], t).lerp(middle, t);
-                early.lerp(middle.lerp(handles[1].lerp(to, t), t), t)
-            }));
-        }
-        centre_line.push(last.0);
-        centre_line
+        curve_through(&self.path)
     }
 
     /// How far from its centre line it may change the seabed.
-    fn reach_m(&self) -> f32 {
+    pub(super) fn reach_m(&self) -> f32 {
         *self.width_m / 2.0 + *self.bank_m * (1.0 + RAGGEDNESS)
     }
+}
 
-    /// The area that [`for_each_corner`] searches, a box round each piece, which is its cost.
-    pub(super) fn swept_m2(&self, map: &Map) -> f32 {
-        let centre_line = self.centre_line();
-        let legs = centre_line.windows(2).map(|leg| (leg[1] - leg[0]).abs());
-        let boxes = legs
-            .chain([Vec2::ZERO])
-            .map(|leg| leg + 2.0 * self.reach_m());
-        (boxes.map(|sides| sides.min(Vec2::splat(map.size_m())).element_product())).sum()
+/// Points on a smooth curve through a path.
+pub fn curve_through(path: &[MapSpot]) -> Vec<Vec2> {
+    let Some(last) = path.last() else {
+        return Vec::new();
+    };
+    let spot = |index: usize| path.get(index).unwrap_or(last).0;
+    let mut centre_line = Vec::new();
+    for leg in 0..path.len() - 1 {
+        let [before, from, to, after] = [leg.saturating_sub(1), leg, leg + 1, leg + 2].map(spot);
+        let handles = [from + (to - before) / 6.0, to - (after - from) / 6.0];
+        centre_line.extend((0..PIECES).map(|piece| {
+            let t = f32::from(piece) / f32::from(PIECES);
+            let middle = handles[0].lerp(handles[1], t);
+            let early = from.lerp(handles[0], t).lerp(middle, t);
+            early.lerp(middle.lerp(handles[1].lerp(to, t), t), t)
+        }));
     }
+    centre_line.push(last.0);
+    centre_line
+}
+
+/// The area that is searched for what lies within `reach_m` of a line: a box round each piece.
+pub fn swept_m2(centre_line: &[Vec2], reach_m: f32, map: &Map) -> f32 {
+    let legs = centre_line.windows(2).map(|leg| (leg[1] - leg[0]).abs());
+    let boxes = legs.chain([Vec2::ZERO]).map(|leg| leg + 2.0 * reach_m);
+    (boxes.map(|sides| sides.min(Vec2::splat(map.size_m())).element_product())).sum()
 }
 
 /// How far the banks wander at each corner of a grid with so many cells to a side, from -1 to 1.

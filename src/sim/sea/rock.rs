@@ -1,11 +1,11 @@
-//! Rock: boulders, spires, arches and bergs, each a chain of balls that is both drawn and collided with.
+//! Rock: boulders, spires, pillars, arches and bergs, each a chain of balls that is both drawn and collided with.
 
 use std::f32::consts::PI;
 
 use glam::{Vec2, Vec3};
 
-use super::map::{Arch, Berg, Map, MapSpot, Spire};
-use super::{Seabed, collision_grid::CollisionGrid};
+use super::map::{Arch, Berg, Map, MapSpot, Pillar, Spire};
+use super::{Roof, Seabed, collision_grid::CollisionGrid};
 use crate::base::maths::{Capsule, FastMinMax, Rng, unit_vector};
 
 /// Boulders keep this far from the tour, which leaves lanes to sail down.
@@ -25,7 +25,12 @@ pub struct Rock {
 
 impl Rock {
     /// All the rock of a map, given the solids of its landmarks.
-    pub fn all(map: &Map, seabed: &Seabed, landmarks: &CollisionGrid) -> Vec<Self> {
+    pub fn all(
+        map: &Map,
+        seabed: &Seabed,
+        roof: Option<&Roof>,
+        landmarks: &CollisionGrid,
+    ) -> Vec<Self> {
         let mut rng = Rng::new(map.seed.into(), "rocks");
         let ground = |spot: Vec2| Vec3::new(spot.x, seabed.height(spot.x, spot.y), spot.y);
         let mut rocks = Vec::new();
@@ -41,6 +46,11 @@ impl Rock {
         }
         for berg in map.ice.iter().flat_map(|ice| &ice.bergs) {
             rocks.push(Self::berg(berg, &mut rng));
+        }
+        for (def, roof) in map.roof.iter().zip(roof) {
+            for pillar in &def.pillars {
+                rocks.push(Self::pillar(pillar, ground(pillar.at.0), roof, &mut rng));
+            }
         }
         let [smallest, largest] = map.rocks.radius_m.map(|radius| *radius);
         for _ in 0..*map.rocks.heaps {
@@ -86,6 +96,20 @@ impl Rock {
         };
         Self {
             spine: (0..=4).map(ball).collect(),
+            is_ice: false,
+        }
+    }
+
+    fn pillar(pillar: &Pillar, ground: Vec3, roof: &Roof, rng: &mut Rng) -> Self {
+        const GIRTHS: [f32; 7] = [1.25, 0.8, 0.58, 0.48, 0.6, 0.85, 1.35];
+        let height_m = (roof.height(ground.x, ground.z) - ground.y).at_least(4.0) + 3.0;
+        let ball = |(step, girth): (u8, f32)| {
+            let rise_m = f32::from(step) / 6.0 * height_m - 1.0;
+            let centre = ground + Vec3::Y * rise_m + rng.in_ball() * 0.6;
+            (centre, *pillar.radius_m * girth)
+        };
+        Self {
+            spine: (0..).zip(GIRTHS).map(ball).collect(),
             is_ice: false,
         }
     }

@@ -4,13 +4,15 @@ use glam::{Vec2, Vec3};
 
 use super::map::{BLOCK_M, Landform, Map};
 use super::relief;
-use crate::base::maths::{Capsule, FastMinMax, Noise, floor, to_i16};
+use crate::base::maths::{Capsule, Noise, floor, to_i16};
 
 /// Heights are fixed-point with this many steps to a metre, as in the mesh, so that a boat meets
 /// exactly what is drawn.
 const STEPS_PER_M: f32 = 256.0;
 /// No hill comes nearer to the surface, so a boat always has water to float in.
 const SHALLOWEST_M: f32 = 10.0;
+/// No ground is deeper. Those steps reach 128 m, and rock is rooted a little under the ground.
+pub(super) const DEEPEST_M: f32 = 126.0;
 /// Cells along the side of a [`Tile`].
 const TILE_CELLS: usize = Seabed::CELLS_PER_BLOCK / 2;
 /// More than any rounding error in a position.
@@ -52,7 +54,7 @@ impl Seabed {
                 stains[index] = (number, stain);
             }
         });
-        let steps = |metres: &f32| to_i16(metres.at_most(-SHALLOWEST_M) * STEPS_PER_M);
+        let steps = |metres: &f32| to_i16(metres.clamp(-DEEPEST_M, -SHALLOWEST_M) * STEPS_PER_M);
         let heights: Vec<i16> = ground.iter().map(steps).collect();
         let metres = |steps: Option<&i16>| f32::from(*steps.unwrap_or(&0)) / STEPS_PER_M;
         let (lowest_m, highest_m) = (metres(heights.iter().min()), metres(heights.iter().max()));
@@ -183,14 +185,7 @@ impl Seabed {
         let grid = Vec2::new(x, z) * (1.0 / Self::CELL_M);
         let (east, south) = (floor(grid.x), floor(grid.y));
         let within = grid - Vec2::new(east as f32, south as f32);
-        let [north_west, north_east, south_west, south_east] = self.cell(east, south);
-        if within.x + within.y <= 1.0 {
-            let rise = Vec2::new(north_east - north_west, south_west - north_west);
-            (north_west + rise.dot(within), rise)
-        } else {
-            let rise = Vec2::new(south_east - south_west, south_east - north_east);
-            (south_east + rise.dot(within - 1.0), rise)
-        }
+        facet(self.cell(east, south), within)
     }
 
     /// The heights of a cell's corners, row by row.
@@ -223,6 +218,20 @@ impl Seabed {
         } else {
             index.rem_euclid(self.cells as i32) as usize
         }
+    }
+}
+
+/// The height at a spot within a cell, whose corners are given row by row, and how much its triangle
+/// rises over the cell east and south.
+#[inline(always)]
+pub(super) fn facet(corners: [f32; 4], within: Vec2) -> (f32, Vec2) {
+    let [north_west, north_east, south_west, south_east] = corners;
+    if within.x + within.y <= 1.0 {
+        let rise = Vec2::new(north_east - north_west, south_west - north_west);
+        (north_west + rise.dot(within), rise)
+    } else {
+        let rise = Vec2::new(south_east - south_west, south_east - north_east);
+        (south_east + rise.dot(within - 1.0), rise)
     }
 }
 

@@ -6,6 +6,8 @@ use serde::de::IgnoredAny;
 use toml::Spanned;
 
 use super::collision_grid::CollisionGrid;
+use super::map::MapSpot;
+use super::pockets::useless_pocket;
 use super::{Map, Placement, SceneryModels, Seabed, World};
 use crate::base::assets::{AssetId, Diagnostic, Storage, TextFile, parse_toml};
 
@@ -21,9 +23,12 @@ const MAX_BLOCK_TRIANGLES: usize = 12_000;
 const MAX_LAVA_M: f32 = 4000.0;
 /// A solid is stored once for each cell of the collision grid that it reaches.
 const MAX_SOLID_CELLS: usize = 20_000;
+/// A frame reads all the lights in a band across the map.
+const MAX_LIGHTS: usize = 128;
 /// Any nearer, and the teams would start among each other.
 const MIN_BASE_GAP_M: f32 = 60.0;
 const BASE_CLEARANCE_M: f32 = 4.0;
+const CRATE_HEADROOM_M: f32 = 8.0;
 
 /// Where the validated keys are in the map's file, for error messages.
 #[derive(Deserialize)]
@@ -39,6 +44,13 @@ pub(super) struct MapSpans {
     ridge: Vec<Spanned<IgnoredAny>>,
     #[serde(default)]
     channel: Vec<Spanned<IgnoredAny>>,
+    roof: Option<RoofSpans>,
+}
+
+#[derive(Deserialize)]
+struct RoofSpans {
+    #[serde(default)]
+    pockets: Vec<Spanned<IgnoredAny>>,
 }
 
 #[derive(Deserialize)]
@@ -54,7 +66,7 @@ pub fn map(file: &TextFile, storage: &dyn Storage) -> Result<World, Diagnostic> 
 /// As [`map`], where some of its models have been parsed already.
 pub(super) fn fit_for_battle(file: &TextFile, models: SceneryModels) -> Result<World, Diagnostic> {
     let (world, spans) = within_limits(file, models)?;
-    match layout_problem(&world, &spans) {
+    match layout_problem(&world, &spans).or_else(|| cavern_problem(&world, &spans)) {
         Some((byte, cause)) => Err(file.diagnostic_at(byte, cause)),
         None => Ok(world),
     }
@@ -146,7 +158,7 @@ fn lava_problem(map: &Map, spans: &MapSpans) -> Option<(usize, String)> {
     None
 }
 
-/// If landmarks are too dense in one block, or too solid: the byte offset to report, and the
+/// If landmarks are too dense in one block, too solid or too many of them lit: the byte offset to report, and the
 /// message.
 fn landmark_problem(
     map: &Map,
@@ -155,6 +167,7 @@ fn landmark_problem(
 ) -> Option<(usize, String)> {
     let grid = CollisionGrid::new(map.size_m());
     let mut cells = 0;
+    let mut lights = 0;
     let mut blocks = vec![0; map.blocks.pow(2)];
     for placement in placements {
         let triangles = &mut blocks[map.block_at(placement.to_world.translation.xz())];
@@ -162,6 +175,7 @@ fn landmark_problem(
         cells += (placement.capsules())
             .map(|solid| grid.cells_under(&solid))
             .sum::<usize>();
+        lights += usize::from(map.landmarks[placement.landmark_index].light.is_some());
         let cause = if *triangles > MAX_BLOCK_TRIANGLES {
             format!(
                 "this takes one block's landmarks past {MAX_BLOCK_TRIANGLES} triangles: spread them out"
@@ -169,6 +183,8 @@ fn landmark_problem(
         } else if cells > MAX_SOLID_CELLS {
             "this landmark brings too many solid parts, or too large: make fewer of them `solid`"
                 .into()
+        } else if lights > MAX_LIGHTS {
+            format!("this takes the map past {MAX_LIGHTS} lights")
         } else {
             continue;
         };
@@ -213,6 +229,32 @@ fn layout_problem(world: &World, spans: &MapSpans) -> Option<(usize, String)> {
     Some((spans.bases.span().start, cause))
 }
 
+/// If a map has a roof, and no air or a crate in the rock: the byte offset to report, and the message.
+fn cavern_problem(world: &World, spans: &MapSpans) -> Option<(usize, String)> {
+    let pockets = &world.map.roof.as_ref()?.pockets;
+    if pockets.is_empty() {
+        let cause =
+            "a map with a `roof` needs at least one of its `pockets`, for the teams to breathe";
+        return Some((spans.bases.span().start, cause.into()));
+    }
+    if let Some(spot) = useless_pocket(world) {
+        let number = pockets.iter().position(|pocket| pocket.at.0 == spot)?;
+        let line = spans.roof.as_ref()?.pockets.get(number)?;
+        let cause =
+            format!("the pocket at {spot} is blocked, or walled off from a base (in `pockets`)");
+        return Some((line.span().start, cause));
+    }
+    let mut crates = world.map.crates.iter().zip(&spans.crates);
+    let (spot, line) = crates.find(|(MapSpot(at), _)| {
+        world.ceiling_height(at.x, at.y) - world.seabed.height(at.x, at.y) < CRATE_HEADROOM_M
+    })?;
+    let cause = format!(
+        "the roof leaves no room for a crate at {} (in `crates`)",
+        spot.0
+    );
+    Some((line.span().start, cause))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -224,6 +266,39 @@ mod tests {
         for name in MAPS {
             let file = read_romfs_text(&RepoStorage, &format!("maps/{name}.toml")).unwrap();
             map(&file, &RepoStorage).unwrap();
+        }
+    }
+
+    #[test]
+    fn a_cavern_with_no_air_in_reach_and_a_map_with_too_many_lights_are_refused() {
+        let verdict = |more: &str| {
+            let text = format!("name = 'Cave'\nblocks = 8\nbases = [[50, 80], [190, 80]]\n{more}");
+            (map(&TextFile::from_text(&text), &RepoStorage).map(drop)).map_err(|it| it.to_string())
+        };
+        let roof = "[roof]\npockets = [{ at = [120, 190] }]\n";
+        assert_eq!(verdict(roof), Ok(()));
+        let wall = "[[roof.curtain]]\npath = [[0, 130], [240, 130]]\ndepth_m = 60\n";
+        let lamps = "[[landmark]]\nmodel = 'street-lamp'\nat = [9, 9]\nlight = {}\n\
+            row = { to = [230, 9], count = 40 }\n";
+        for (more, expected) in [
+            ("[roof]".into(), "needs at least one of its `pockets`"),
+            (
+                roof.replace("190", "900"),
+                "test:5: the pocket at [120, 900]",
+            ),
+            (
+                format!("{roof}pillars = [{{ at = [120, 190] }}]"),
+                "is blocked",
+            ),
+            (format!("{roof}{}", wall), "walled off"),
+            (
+                format!("crates = [[2, 2]]\n{roof}"),
+                "test:4: the roof leaves no room",
+            ),
+            (lamps.repeat(4), "past 128 lights"),
+        ] {
+            let refusal = verdict(&more).unwrap_err();
+            assert!(refusal.contains(expected), "{refusal}");
         }
     }
 

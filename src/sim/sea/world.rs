@@ -1,20 +1,28 @@
-//! A map made solid: its seabed, waves, rock, ice and landmarks, and what is near any point.
+//! A map made solid: its seabed, roof, waves, currents, rock, ice and landmarks, and what is near any point.
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::collision_grid::CollisionGrid;
 use super::map::Map;
-use super::{Floe, Placement, Rock, SeaSurface, Seabed};
+use super::{Currents, Floe, Lights, Placement, Rock, Roof, SeaSurface, Seabed};
 use crate::base::assets::{Diagnostic, Storage, load_toml};
 use crate::base::maths::{Capsule, FastMinMax};
 use crate::chat::Square;
+
+/// Where along its axis a hull is tested against the seabed and the roof.
+const HULL_SOUNDINGS: [f32; 5] = [0.0, 0.25, 0.5, 0.75, 1.0];
+/// In the dark, boats cruise in at least this much water over the seabed.
+const DARK_COLUMN_M: f32 = 32.0;
 
 /// All of a map that does not move, and its waves.
 #[derive(Clone, Debug)]
 pub struct World {
     pub map: Map,
     pub seabed: Seabed,
+    pub roof: Option<Roof>,
     pub surface: SeaSurface,
+    pub currents: Option<Currents>,
+    pub lights: Lights,
     pub rocks: Vec<Rock>,
     pub landmarks: Vec<Placement>,
     pub floes: Vec<Floe>,
@@ -34,14 +42,18 @@ impl World {
     pub(super) fn build(map: Map, seabed: Seabed, landmarks: Vec<Placement>) -> Self {
         let mut solids = CollisionGrid::new(map.size_m());
         solids.extend(landmarks.iter().flat_map(Placement::capsules));
-        let rocks = Rock::all(&map, &seabed, &solids);
+        let roof = Roof::new(&map, seabed.range_m().0);
+        let rocks = Rock::all(&map, &seabed, roof.as_ref(), &solids);
         solids.extend(rocks.iter().flat_map(Rock::capsules));
         let floes = Floe::all(&map);
         solids.extend(floes.iter().flat_map(|floe| floe.capsules.iter().copied()));
         Self {
             surface: SeaSurface::new(&map),
+            currents: Currents::new(&map),
+            lights: Lights::new(&map, &landmarks),
             map,
             seabed,
+            roof,
             rocks,
             landmarks,
             floes,
@@ -68,6 +80,12 @@ impl World {
     pub fn sphere_push_out(&self, centre: Vec3, radius: f32) -> Option<Vec3> {
         let (ground, normal) = self.seabed.height_and_normal(centre.x, centre.z);
         let mut deepest = (radius - (centre.y - ground) * normal.y, normal);
+        if let Some(roof) = &self.roof {
+            let overhead = roof.overlap(centre, radius);
+            if overhead.0 > deepest.0 {
+                deepest = overhead;
+            }
+        }
         self.solids.touching(centre, radius).for_each(|solid| {
             let away = centre - solid.nearest_on_axis(centre);
             let overlap = solid.radius + radius - away.length();
@@ -82,10 +100,19 @@ impl World {
     pub fn capsule_push_out(&self, hull: &Capsule) -> Option<(Vec3, Vec3)> {
         let mut deepest = (0.0, hull.a, Vec3::Y);
         if !self.seabed.is_far_below(hull) {
-            for share in [0.0, 0.25, 0.5, 0.75, 1.0] {
+            for share in HULL_SOUNDINGS {
                 let at = hull.a.lerp(hull.b, share);
                 let (ground, normal) = self.seabed.height_and_normal(at.x, at.z);
                 let overlap = hull.radius - (at.y - ground) * normal.y;
+                if overlap > deepest.0 {
+                    deepest = (overlap, at, normal);
+                }
+            }
+        }
+        if let Some(roof) = &self.roof {
+            for share in HULL_SOUNDINGS {
+                let at = hull.a.lerp(hull.b, share);
+                let (overlap, normal) = roof.overlap(at, hull.radius);
                 if overlap > deepest.0 {
                     deepest = (overlap, at, normal);
                 }
@@ -104,6 +131,29 @@ impl World {
                 }
             });
         (deepest.0 > 0.0).then(|| (deepest.1, deepest.2 * deepest.0))
+    }
+
+    /// The height of the water's top over a point: the roof, or else sea level.
+    pub fn ceiling_height(&self, x: f32, z: f32) -> f32 {
+        (self.roof.as_ref()).map_or(0.0, |roof| roof.height(x, z).at_most(0.0))
+    }
+
+    /// Whether a point is over the seabed, and under any roof.
+    pub fn is_between_seabed_and_roof(&self, point: Vec3) -> bool {
+        point.y > self.seabed.height(point.x, point.z)
+            && (self.roof.as_ref()).is_none_or(|roof| point.y < roof.height(point.x, point.z))
+    }
+
+    /// The velocity of the water at a point.
+    #[inline]
+    pub fn current_at(&self, point: Vec3) -> Vec3 {
+        (self.currents.as_ref()).map_or(Vec3::ZERO, |currents| currents.at(point))
+    }
+
+    /// Whether no daylight reaches a point.
+    #[inline]
+    pub fn is_dark(&self, point: Vec3) -> bool {
+        (self.map.water.dark).is_some_and(|dark| point.y < -*dark.below_m)
     }
 
     /// The height of the halocline, which is negative, on a map that has one.
@@ -139,8 +189,19 @@ impl World {
 
     /// A point over a spot, at a good depth for cruising.
     pub fn midwater(&self, spot: Vec2) -> Vec3 {
-        let height = (self.seabed.height(spot.x, spot.y) * 0.6).at_most(-6.0);
+        let height = self.height_in_column(spot, 0.6).at_most(-6.0);
         Vec3::new(spot.x, height, spot.y)
+    }
+
+    /// The height that is a share of the way down the water in which boats cruise. That starts at the
+    /// surface, the roof, or the top of the dark.
+    pub fn height_in_column(&self, spot: Vec2, share: f32) -> f32 {
+        let floor_m = self.seabed.height(spot.x, spot.y);
+        let mut top_m = self.ceiling_height(spot.x, spot.y);
+        if let Some(dark) = self.map.water.dark {
+            top_m = top_m.at_most((-*dark.below_m).at_least(floor_m + DARK_COLUMN_M));
+        }
+        top_m + (floor_m - top_m) * share
     }
 
     /// A stop of the tour, with the index wrapping round. On a map with no tour, the middle.

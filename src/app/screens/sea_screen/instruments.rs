@@ -10,6 +10,7 @@ use super::hud_state::HudState;
 use super::input::SeaInput;
 use super::replay_viewer::ReplayViewer;
 use super::viewpoint::{ViewMode, Viewpoint};
+use super::water_hint::water_hint;
 use crate::app::input::InputAction;
 use crate::app::screens::Comms;
 use crate::app::settings::Settings;
@@ -206,7 +207,8 @@ impl Instruments<'_> {
         self.state.notice.draw_at_sea(painter, layout);
         if own.is_afloat() {
             let is_off_the_map = self.world.offset_to_bounds(own.boat.position) != Vec3::ZERO;
-            hud::draw_troubles(painter, layout, own, is_off_the_map, self.hint(), tick);
+            let hint = self.hint().or_else(|| water_hint(own, self.world));
+            hud::draw_troubles(painter, layout, own, is_off_the_map, hint, tick);
         } else if self.viewpoint.watched != PLAYER {
             self.draw_wait(painter, layout);
         }

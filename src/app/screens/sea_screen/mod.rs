@@ -27,6 +27,7 @@ mod vessel_builder;
 mod view;
 mod viewpoint;
 mod visibility;
+mod water_hint;
 
 pub use loading::SeaScreenLoader;
 pub use recording::Recording;

@@ -219,7 +219,10 @@ fn escape(own: &Sub, world: &World) -> Advice {
 /// the way that the boat was going, so the other is best.
 fn dodge(own: &Sub, world: &World) -> Advice {
     let at = own.boat.position;
-    let [over_m, under_m] = [-at.y, at.y - world.seabed.height(at.x, at.z)];
+    let [over_m, under_m] = [
+        world.ceiling_height(at.x, at.z) - at.y,
+        at.y - world.seabed.height(at.x, at.z),
+    ];
     let climbs = match own.boat.velocity.y {
         _ if over_m < DODGE_ROOM_M || under_m < DODGE_ROOM_M => over_m > under_m,
         ..-0.5 => true,

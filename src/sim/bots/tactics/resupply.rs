@@ -1,12 +1,16 @@
 //! Leaving the fight for repairs, ammunition and air.
 
-use glam::Vec3;
+use std::f32::consts::FRAC_PI_2;
+
+use glam::{Vec3, Vec3Swizzles};
 
 use super::context::{BotContext, Intent, Steering};
 use super::movement::arrive_at;
-use crate::base::maths::Rng;
+use crate::base::maths::{FastMinMax, Rng, direction};
 use crate::sim::bots::order::Order;
 use crate::sim::combat::{Perception, Supply, Target};
+use crate::sim::sea::map::RoofDef;
+use crate::sim::time::ticks;
 
 /// With no boat of the other team this near, there is time for air and ammunition.
 const SAFE_M: f32 = 75.0;
@@ -16,8 +20,14 @@ const SHIP_WATCH_M: f32 = 120.0;
 const REPAIR_M: f32 = 220.0;
 /// Any other crate is fetched from this far, or in a fight from this.
 const DETOUR_M: [f32; 2] = [60.0, 20.0];
-/// A boat that has not filled its tanks in this long tries somewhere else.
+/// A boat that has not filled its tanks in this long tries somewhere else. From deeper than this,
+/// it allows for the climb.
 const SURFACING_TICKS: u32 = 1200;
+const SURFACING_M: f32 = 52.0;
+/// Under a roof, a boat makes for a pocket with this share of its air left, or in a fight with this.
+const BREATHLESS: [f32; 2] = [0.45, 0.1];
+/// It does not turn its back on an enemy that is this near.
+const AT_BAY_M: f32 = 40.0;
 const FETCHING_TICKS: u32 = 2400;
 
 #[derive(Clone, Debug, Default)]
@@ -39,6 +49,10 @@ impl Resupply {
         let mut crates = context.perception.crates();
         self.pickup =
             (self.pickup).filter(|(point, _)| crates.any(|supply| supply.position == *point));
+        if let Some(roof) = &context.world.map.roof {
+            return (self.fetch_pocket(roof, context))
+                .or_else(|| self.fetch_crate(context, intent));
+        }
         self.fetch_crate(context, intent)
             .or_else(|| self.fetch_air(context, rng))
     }
@@ -83,6 +97,23 @@ impl Resupply {
         Some(Steering::sail_to(supply.position, 1.0))
     }
 
+    /// Under a roof the air runs out by itself, so any bot goes for more, and fights for it.
+    fn fetch_pocket(&mut self, roof: &RoofDef, context: BotContext) -> Option<Steering> {
+        let perception = context.perception;
+        let air = perception.own.air_s / perception.own.stats.air_s;
+        if air >= 0.95 || is_boat_within(perception, AT_BAY_M) {
+            self.surfacing = None;
+        } else if self.surfacing.is_none()
+            && air < BREATHLESS[usize::from(is_boat_within(perception, SAFE_M))]
+        {
+            // Each boat of a team has a berth of its own.
+            let berth = direction((perception.id.0 % 4) as f32 * FRAC_PI_2, 0.0) * 5.0;
+            let pocket = roof.nearest_pocket(context.position().xz())?;
+            self.surfacing = Some((Vec3::new(pocket.x, 0.0, pocket.y) + berth, u32::MAX));
+        }
+        Some(arrive_at(self.surfacing?.0, 0.9, context))
+    }
+
     fn fetch_air(&mut self, context: BotContext, rng: &mut Rng) -> Option<Steering> {
         let perception = context.perception;
         let own = context.perception.own;
@@ -105,11 +136,17 @@ impl Resupply {
             && context.uses_stealth
             && !is_boat_within(perception, SAFE_M)
         {
+            let climb_m = (-at.y - SURFACING_M).at_least(0.0);
+            let climb_ticks = ticks(climb_m / own.stats.climb_m_per_s * 1.5);
             let near = at + own.boat.velocity * 4.0 + rng.in_ball() * 15.0;
-            self.surfacing = context
-                .nav
-                .nearest_open_surface(near)
-                .map(|point| (point, perception.tick().saturating_add(SURFACING_TICKS)));
+            self.surfacing = context.nav.nearest_open_surface(near).map(|point| {
+                (
+                    point,
+                    perception
+                        .tick()
+                        .saturating_add(SURFACING_TICKS + climb_ticks),
+                )
+            });
         }
         Some(arrive_at(self.surfacing?.0, 0.8, context))
     }

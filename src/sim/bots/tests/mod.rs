@@ -2,6 +2,7 @@
 
 mod fighting;
 mod sailing;
+mod waters;
 
 use glam::{Vec2, Vec3};
 

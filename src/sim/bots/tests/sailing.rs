@@ -49,11 +49,13 @@ fn a_bot_finds_its_way_to_every_crate_of_every_map_with_hardly_a_scratch() {
 fn the_largest_boat_crosses_every_map() {
     for map in MAPS {
         let mut sea = TestBattle::on_map(map);
-        let [start, goal] = sea
-            .world
-            .map
-            .bases
-            .map(|base| Vec3::new(base.0.x, -12.0, base.0.y));
+        let [start, goal] = sea.world.map.bases.map(|base| {
+            Vec3::new(
+                base.0.x,
+                sea.world.ceiling_height(base.0.x, base.0.y) - 12.0,
+                base.0.y,
+            )
+        });
         sea.begin("leviathan", start, go_to(goal));
         assert!(
             sea.reaches(180, goal),

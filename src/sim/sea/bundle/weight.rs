@@ -4,6 +4,7 @@
 use std::collections::BTreeSet;
 
 use crate::base::assets::{Diagnostic, TextFile};
+use crate::sim::sea::relief::swept_m2;
 use crate::sim::sea::{Map, SceneryModels};
 
 /// The seabed is shaped in one tick, which must end well before a console's connection times out.
@@ -16,11 +17,14 @@ pub fn check(map: &Map, file: &TextFile, models: &mut SceneryModels) -> Result<(
         let cause = format!("{cause} is too much to share");
         Err(Diagnostic::in_file(&file.name, cause))
     };
-    let forms = map.ridges.iter().chain(&map.channels);
-    let km2 = forms.map(|form| form.swept_m2(map)).sum::<f32>() / 1e6;
+    let curtains = map.roof.iter().flat_map(|roof| &roof.curtains);
+    let forms = map.ridges.iter().chain(&map.channels).chain(curtains);
+    let forms = forms.map(|it| swept_m2(&it.centre_line(), it.reach_m(), map));
+    let currents = (map.currents.iter()).map(|it| swept_m2(&it.centre_line(), it.reach_m(), map));
+    let km2 = forms.chain(currents).sum::<f32>() / 1e6;
     if km2 > MAX_RELIEF_KM2 {
         return refuse(format!(
-            "its ridges and channels sweep {km2:.1} square km, and over {MAX_RELIEF_KM2}"
+            "its ridges, channels, curtains and currents sweep {km2:.1} square km, and over {MAX_RELIEF_KM2}"
         ));
     }
     let landmarks = BTreeSet::from_iter(map.landmarks.iter().map(|it| &it.model));

@@ -2,7 +2,7 @@
 
 use serde::Deserializer;
 
-use super::{Ice, RocksDef, SPECIES, SeabedDef, Species, SurfaceDef, WaterDef};
+use super::{Ice, RocksDef, RoofDef, SPECIES, SeabedDef, Species, SurfaceDef, WaterDef};
 use crate::base::assets::{BoundedF32, BoundedUsize, Colour, at_most};
 use crate::sim::sea::marker_colours::kept_apart;
 
@@ -26,6 +26,25 @@ pub fn haze() -> Colour {
     Colour::hex(0xc8f0e0)
 }
 
+pub fn lamplight() -> Colour {
+    Colour::hex(0xffd080)
+}
+
+impl Default for RoofDef {
+    fn default() -> Self {
+        Self {
+            depth_m: BoundedF32(10.0),
+            relief_m: BoundedF32(3.0),
+            colours: [0x786878, 0xd0b898].map(Colour::hex),
+            light: Colour::hex(0xd0fff0),
+            air_lasts_s: BoundedF32(120.0),
+            pockets: Vec::new(),
+            pillars: Vec::new(),
+            curtains: Vec::new(),
+        }
+    }
+}
+
 impl Default for WaterDef {
     fn default() -> Self {
         Self {
@@ -34,6 +53,8 @@ impl Default for WaterDef {
             sun: Colour::hex(0xd0bc90),
             sky: Colour::hex(0xa0a8b0),
             at_depth: Colour::hex(0xb4dcec),
+            caustics: true,
+            dark: None,
         }
     }
 }

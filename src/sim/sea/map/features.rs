@@ -4,7 +4,7 @@ use glam::Vec2;
 use serde::Deserialize;
 
 use super::defaults::{count, number, unscaled};
-use super::{Degrees, MapSpot, Metres};
+use super::{Degrees, LightDef, MapSpot, Metres};
 use crate::base::assets::{AssetId, BoundedF32, BoundedUsize, Colour, at_most};
 
 /// A ridge or a channel: a level strip of seabed, with a bank on each side.
@@ -15,7 +15,7 @@ pub struct Landform {
     #[serde(deserialize_with = "at_most::<_, _, 16>")]
     pub path: Vec<MapSpot>,
     /// Of the level strip.
-    pub depth_m: BoundedF32<10, 80>,
+    pub depth_m: BoundedF32<10, 125>,
     /// Across the level strip.
     #[serde(default = "number::<20, _, _>")]
     pub width_m: BoundedF32<0, 200>,
@@ -117,6 +117,7 @@ pub struct Landmark {
     pub afloat: bool,
     /// More of the same, in a line.
     pub row: Option<LandmarkRow>,
+    pub light: Option<LightDef>,
 }
 
 impl Landmark {

@@ -4,11 +4,13 @@ mod defaults;
 mod features;
 #[cfg(test)]
 mod tests;
+mod waters;
 
 use glam::Vec2;
 use serde::Deserialize;
 
 pub use features::*;
+pub use waters::*;
 
 use crate::base::assets::{BoundedF32, BoundedUsize, Colour, FormatVersion, at_most, short};
 use crate::base::maths::floor;
@@ -17,8 +19,8 @@ use crate::base::maths::floor;
 pub const BLOCK_M: f32 = 30.0;
 /// How many kinds of fish a map describes.
 pub const SPECIES: usize = 4;
-/// Every map of `romfs/maps/`, in the menu's order. The last is open sea, for convoys.
-pub const MAPS: [&str; 7] = [
+/// Every map of `romfs/maps/`, in the menu's order. Its indices are sent, so it grows only at the end.
+pub const MAPS: [&str; 10] = [
     "reef",
     "canyon",
     "ice",
@@ -26,6 +28,9 @@ pub const MAPS: [&str; 7] = [
     "harbour",
     "graveyard",
     "roads",
+    "trench",
+    "cavern",
+    "town",
 ];
 
 type Metres = BoundedF32<0, 960>;
@@ -83,6 +88,10 @@ pub struct Map {
     /// Where it is then cut away.
     #[serde(default, rename = "channel", deserialize_with = "at_most::<_, _, 32>")]
     pub channels: Vec<Landform>,
+    /// Rock overhead, which makes the map a cavern.
+    pub roof: Option<RoofDef>,
+    #[serde(default, rename = "current", deserialize_with = "at_most::<_, _, 8>")]
+    pub currents: Vec<CurrentDef>,
     /// Floes and bergs.
     pub ice: Option<Ice>,
     #[serde(default)]
@@ -136,6 +145,9 @@ pub struct WaterDef {
     pub sky: Colour,
     /// What is left of white light 40 m down.
     pub at_depth: Colour,
+    /// Whether the waves cast their moving light on what is under them.
+    pub caustics: bool,
+    pub dark: Option<Darkness>,
 }
 
 /// The level at which fresh water lies on salt. Players know it as the layer.
@@ -143,7 +155,7 @@ pub struct WaterDef {
 #[serde(deny_unknown_fields)]
 pub struct Halocline {
     /// It lies below periscope depth.
-    pub depth_m: BoundedF32<10, 70>,
+    pub depth_m: BoundedF32<10, 110>,
     /// The colour of the haze that gathers in it.
     #[serde(default = "defaults::haze")]
     pub colour: Colour,
@@ -165,7 +177,7 @@ pub struct SurfaceDef {
 #[serde(default, deny_unknown_fields)]
 pub struct SeabedDef {
     /// The mean depth, before ridges and channels.
-    pub depth_m: BoundedF32<15, 80>,
+    pub depth_m: BoundedF32<15, 125>,
     /// From there to the highest hill.
     pub relief_m: BoundedF32<0, 40>,
     /// How many of the largest hills fit across the map.

@@ -79,7 +79,7 @@ fn every_leg_of_every_tour_is_clear() {
 }
 
 #[test]
-fn most_of_the_surface_is_open_and_nothing_nears_it_in_the_roads() {
+fn most_of_the_surface_is_open_but_in_a_cavern_and_nothing_nears_it_in_the_roads() {
     for (name, world) in worlds() {
         let (radius, least) = if name == "roads" {
             (14.0, 100)
@@ -92,17 +92,23 @@ fn most_of_the_surface_is_open_and_nothing_nears_it_in_the_roads() {
                 .is_none()
         };
         let open = sample_points(&world).filter(is_open).count();
-        assert!(
-            open * 100 >= sample_points(&world).count() * least,
-            "{name}"
-        );
+        let percent = open * 100 / sample_points(&world).count();
+        match world.roof {
+            Some(_) => assert!((1..4).contains(&percent), "{name}: {percent}"),
+            None => assert!(percent >= least, "{name}: {percent}"),
+        }
     }
 }
 
 #[test]
 fn no_seabed_is_too_deep_or_too_steep_even_where_it_repeats() {
     for (name, world) in worlds() {
-        assert!(world.seabed.range_m().0 > -52.0, "{name}");
+        let depths_m = if name == "trench" {
+            120.0..126.0
+        } else {
+            0.0..52.0
+        };
+        assert!(depths_m.contains(&-world.seabed.range_m().0), "{name}");
         let cells = (*world.map.blocks * Seabed::CELLS_PER_BLOCK) as i32;
         for (east, south) in (0..cells * cells).map(|index| (index % cells, index / cells)) {
             let rise = |dx, dz| {

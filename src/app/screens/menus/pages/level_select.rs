@@ -44,7 +44,7 @@ pub fn lay_out(layout: &mut PageLayout, view: &MenuView, first: Scene) {
     // The last cell of a battle's or a heist's list is for another button.
     let (name, grid, per_page) = match first.custom_kind() {
         Some(CustomKind::Mission) => ("CAMPAIGN", [2, 6], 12),
-        Some(CustomKind::Battle) => ("BATTLE", [2, 4], 7),
+        Some(CustomKind::Battle) => ("BATTLE", [3, 4], 11),
         Some(CustomKind::Heist) => ("THE SALVAGER", [1, 5], 5),
         None => ("PERISCOPE", [1, 3], 3),
     };
