@@ -76,6 +76,11 @@ pub struct ModelPart {
     pub joint: Joint,
     #[serde(default)]
     pub paint: PaintFinish,
+    /// The picture on it, where the model is growth.
+    pub pattern: Option<GrowthPattern>,
+    /// How far it turns about the y axis, for each metre of height.
+    #[serde(default)]
+    pub twist_deg: BoundedF32<-90, 90>,
     /// Whether each triangle is lit as a flat face.
     #[serde(default)]
     pub faceted: bool,
@@ -133,6 +138,26 @@ pub enum PaintFinish {
     Hull,
     /// The part takes the paint's trim colour.
     Trim,
+}
+
+/// A picture on a part of a plant or a coral. All but the last two also cut out its outline.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum GrowthPattern {
+    /// A stem with blades and floats.
+    Fronds,
+    Feather,
+    /// A net of fine branches.
+    Lace,
+    Antlers,
+    Whips,
+    Blades,
+    Tentacles,
+    /// A ribbed disc with a lobed rim, seen from above.
+    Rosette,
+    /// Winding grooves, seen from above.
+    Maze,
+    Pores,
 }
 
 /// The form of a part.

@@ -14,7 +14,7 @@ use glam::{Quat, Vec2, Vec3};
 pub use capsule::Capsule;
 pub use cast::{to_i8, to_i16, to_u8};
 pub use min_max::FastMinMax;
-pub use noise::{Noise, NoiseOctave, hash_cell};
+pub use noise::{Noise, hash_cell};
 pub use rng::Rng;
 pub use state_hasher::StateHasher;
 

@@ -88,14 +88,14 @@ impl Noise {
 
 /// One octave of [`Noise`] with its gradients precomputed, to be sampled at many points.
 #[derive(Clone, Debug)]
-pub struct NoiseOctave {
+struct NoiseOctave {
     frequency: u32,
     /// Row by row. A row runs two corners past the period, so that reading it takes no wrap.
     gradients: Vec<Vec2>,
 }
 
 impl NoiseOctave {
-    pub fn new(seed: u32, frequency: u32) -> Self {
+    fn new(seed: u32, frequency: u32) -> Self {
         let side = frequency + 2;
         let mut gradients = Vec::with_capacity((side * side) as usize);
         for y in 0..side {
@@ -105,14 +105,6 @@ impl NoiseOctave {
             frequency,
             gradients,
         }
-    }
-
-    /// As [`Noise::at`].
-    #[inline(always)]
-    pub fn at(&self, point: Vec2) -> f32 {
-        let x = LatticeCoord::x(point.x, self.frequency);
-        let y = LatticeCoord::y(point.y, self.frequency);
-        blend(self.gradients(x, y), x, y).clamp(-1.0, 1.0)
     }
 
     #[inline(always)]
@@ -207,7 +199,7 @@ mod tests {
     }
 
     #[test]
-    fn a_grid_and_an_octave_give_the_very_values_of_single_points() {
+    fn a_grid_gives_the_very_values_of_single_points() {
         let along = |line: usize| line as f32 / 16.0 - 1.0;
         for (frequency, octaves) in [(1, 1), (16, 1), (3, 4), (32, 4)] {
             let noise = Noise {
@@ -215,11 +207,9 @@ mod tests {
                 frequency,
                 octaves,
             };
-            let octave = NoiseOctave::new(7, frequency);
             for (index, value) in noise.grid(40, along).into_iter().enumerate() {
                 let point = Vec2::new(along(index % 40), along(index / 40));
                 assert_eq!(value, noise.at(point));
-                assert!(octaves > 1 || value == octave.at(point));
             }
         }
     }

@@ -27,7 +27,7 @@ pub enum Program {
     Probe,
     /// `scenery.v.pica`: what is fixed under water, with its light baked in.
     Scenery,
-    /// `growth.v.pica`: the same with no patterns of light, for plants.
+    /// `growth.v.pica`: the same for plants, which a texture cuts out.
     Growth,
     /// `backdrop.v.pica`: the open water.
     Backdrop,
@@ -109,7 +109,7 @@ impl Program {
                 &[Attribute(I16, 4), Attribute(I8, 4), Attribute(U8, 4)]
             }
             Self::Scenery | Self::Growth => {
-                &[Attribute(I16, 3), Attribute(I16, 2), Attribute(U8, 4)]
+                &[Attribute(I16, 3), Attribute(I8, 4), Attribute(U8, 4)]
             }
             Self::Backdrop => &[Attribute(I16, 4), Attribute(U8, 4)],
             Self::Speck => &[Attribute(U8, 4)],

@@ -6,9 +6,10 @@ use glam::{IVec2, Vec3, Vec3Swizzles};
 
 use super::pack_ice;
 use crate::base::assets::model::Model;
+use crate::gpu::frame::{Sampled, TextureFilter, TextureFormat, Wrap};
 use crate::render::mesh::{GpuMesh, Mesh, MeshPacker, Sunlight};
 use crate::render::underwater::{SeaLight, StainNoise, rock_mesh};
-use crate::render::{FrameBuilder, GpuResources, StereoCamera, shapes};
+use crate::render::{FrameBuilder, GpuResources, Image, StereoCamera, shapes};
 use crate::sim::sea::World;
 
 /// Each square of this size is one draw. A packed position reaches well past its edges.
@@ -30,7 +31,11 @@ struct SkylineChunk {
 
 /// The chunks that have anything in them.
 #[derive(Clone, Debug)]
-pub struct Skyline(Vec<SkylineChunk>);
+pub struct Skyline {
+    chunks: Vec<SkylineChunk>,
+    /// Stands in for the texture of stone, which could not be made out so far off.
+    plain: Sampled,
+}
 
 impl Skyline {
     pub fn new(world: &World, sunlight: Sunlight, resources: &mut GpuResources) -> Self {
@@ -47,11 +52,11 @@ impl Skyline {
                 packers.push((origin, MeshPacker::new(origin, sunlight)));
                 packers.len() - 1
             });
-            packers[index].1.add(&mesh);
+            packers[index].1.add(&mesh, 1.0);
         });
         packers.retain(|(_, packer)| !packer.packed.triangles.is_empty());
-        let chunk = |(origin, packer): &(Vec3, MeshPacker)| {
-            let (low, high) = packer.extent_from(0);
+        let chunk = |(origin, packer): &mut (Vec3, MeshPacker)| {
+            let (low, high) = packer.take_extent();
             SkylineChunk {
                 mesh: packer.upload(resources),
                 triangles: packer.packed.triangles.len(),
@@ -60,7 +65,13 @@ impl Skyline {
                 half: (high - low) / 2.0,
             }
         };
-        Self(packers.iter().map(chunk).collect())
+        let chunks = packers.iter_mut().map(chunk).collect();
+        let grey = Image::grey_from_uv(8, 8, |_| 0.5);
+        let plain = grey.to_texture(TextureFormat::Rgba8, TextureFilter::Nearest, Wrap::Repeat);
+        Self {
+            chunks,
+            plain: resources.create_texture(plain),
+        }
     }
 
     pub fn draw(
@@ -71,7 +82,7 @@ impl Skyline {
         tick: u32,
     ) {
         let middle = |it: &SkylineChunk| it.origin - camera.position + it.centre;
-        let seen = (self.0.iter()).filter(|it| camera.sees(middle(it), it.half, camera.far_m));
+        let seen = (self.chunks.iter()).filter(|it| camera.sees(middle(it), it.half, camera.far_m));
         let is_heavy = seen.clone().map(|it| it.triangles).sum::<usize>() > MAX_TRIANGLES;
         for chunk in seen.clone() {
             let mut triangles = chunk.triangles;
@@ -84,7 +95,7 @@ impl Skyline {
             if let Some(geometry) = chunk.mesh.geometry(0..triangles) {
                 let origin = chunk.origin - camera.position;
                 let uniforms = [origin.extend(0.0).into()];
-                builder.draw(light.scenery_state(tick), &uniforms, geometry);
+                builder.draw(light.scenery_state(tick, self.plain), &uniforms, geometry);
             }
         }
     }
@@ -133,7 +144,8 @@ mod tests {
         for name in MAPS {
             let world = World::load(&RepoStorage, name).unwrap();
             let sunlight = Sunlight::new(&world.map.water, Vec3::Y);
-            let Skyline(chunks) = Skyline::new(&world, sunlight, &mut GpuResources::default());
+            let Skyline { chunks, .. } =
+                Skyline::new(&world, sunlight, &mut GpuResources::default());
             let triangles: usize = chunks.iter().map(|it| it.triangles).sum();
             println!("{name} {triangles}");
             assert!(triangles <= MAX_TRIANGLES, "{name}: {triangles}");

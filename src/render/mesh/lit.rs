@@ -18,6 +18,8 @@ pub struct Vertex {
     pub glow: f32,
     /// How far the swell moves it.
     pub sway_m: f32,
+    /// Where it is on its part's pattern: across and up, out of 255.
+    pub on_pattern: [u8; 2],
 }
 
 impl Vertex {
@@ -29,6 +31,7 @@ impl Vertex {
             colour,
             glow: 0.0,
             sway_m: 0.0,
+            on_pattern: [0; 2],
         }
     }
 

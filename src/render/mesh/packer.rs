@@ -1,22 +1,30 @@
 //! Packs meshes into the vertices that the sea's shaders take.
 
 use bytemuck::{Pod, Zeroable};
-use glam::{Affine3A, IVec3, Vec3};
+use glam::{IVec3, Vec2, Vec3};
 
-use super::{GpuMesh, Mesh, MeshBuilder, Sunlight, Vertex};
-use crate::base::assets::Colour;
-use crate::base::maths::{FastMinMax, rough_sine, to_i16};
+use super::builder::MAX_VERTICES;
+use super::{GpuMesh, Mesh, MeshBuilder, Stamp, StampPlacement, Sunlight, Vertex};
+use crate::base::maths::{FastMinMax, rough_sine, to_i8, to_i16, to_u8};
 use crate::render::GpuResources;
 
 /// Positions are packed in these steps, which reach 128 m from a mesh's origin.
 pub const STEPS_PER_M: f32 = 256.0;
 /// The length of a packed normal.
 pub const NORMAL_STEPS: f32 = 127.0;
+/// Sway is packed in these steps, which reach 4 m.
+pub(super) const SWAY_STEPS_PER_M: f32 = 32.0;
 /// How far the phase of the sway turns in a metre each way.
 const SWAY_TURNS_PER_M: Vec3 = Vec3::new(0.053_76, -0.084_48, 0.043_52);
+/// A surface is bare stone where the y of its normal is under the first, and has sand and caustics
+/// where it is over the second.
+pub const STONE_TO_SAND: [f32; 2] = [0.78, 0.89];
+/// The alpha of a vertex that is all stone, and of one that is all sand.
+const STONE: u8 = 128;
+pub(super) const SAND: u8 = 255;
 
 #[inline(always)]
-fn steps(metres: f32) -> i16 {
+pub(super) fn steps(metres: f32) -> i16 {
     to_i16(metres * STEPS_PER_M)
 }
 
@@ -46,36 +54,80 @@ impl SolidVertex {
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub struct SceneryVertex {
-    position: [i16; 3],
+    pub(super) position: [i16; 3],
     /// How far it sways, times the sine and the cosine of its phase.
-    sway: [i16; 2],
-    colour: [u8; 4],
+    pub(super) sway: [i8; 2],
+    /// For growth, its texel. For the rest, the plane that the stone's texture lies in.
+    pub(super) pattern: [i8; 2],
+    /// Alpha runs from [`STONE`] to [`SAND`].
+    pub(super) colour: [u8; 4],
 }
 
 impl SceneryVertex {
-    /// The vertex's position is from an origin at sea level.
+    /// The `pattern` that lays the stone's texture along x and z. Growth has no picture there.
+    pub const LEVEL: [i8; 2] = [0, 1];
+    const ALONG_X: [i8; 2] = [0, 0];
+    const ALONG_Z: [i8; 2] = [1, 0];
+
+    /// `at` is the vertex's position from an origin at sea level.
     #[inline(always)]
-    fn new(vertex: Vertex, sunlight: &Sunlight) -> Self {
-        let at = vertex.position;
+    fn new(vertex: &Vertex, at: Vec3, sunlight: &Sunlight, least_sand: f32) -> Self {
         let mut sway = [0; 2];
         if vertex.sway_m != 0.0 {
-            let phase = at.dot(SWAY_TURNS_PER_M);
-            let along = |turns: f32| steps(vertex.sway_m * rough_sine(turns));
-            sway = [along(phase), along(phase + 0.25)];
+            let phase = sway_phase(at) * (vertex.sway_m * SWAY_STEPS_PER_M);
+            sway = [to_i8(phase.x), to_i8(phase.y)];
         }
-        let light = sunlight.on(vertex.normal, at.y);
-        let lit = |own: f32, light: f32| own.at_most(1.0) * light.at_least(vertex.glow);
+        let normal = unit_normal(vertex.normal);
+        let light = sunlight.on(normal, at.y);
+        let level = |own: f32, light: f32| to_u8(own * light.at_least(vertex.glow) * 255.0);
+        let [from, to] = STONE_TO_SAND;
+        let sand = ((normal.y - from) * (1.0 / (to - from))).at_least(least_sand);
         let own = vertex.colour.0;
-        let colour = Vec3::new(
-            lit(own.x, light.x),
-            lit(own.y, light.y),
-            lit(own.z, light.z),
-        );
         Self {
             position: [steps(at.x), steps(at.y), steps(at.z)],
             sway,
-            colour: Colour(colour).opaque(),
+            pattern: Self::LEVEL,
+            colour: [
+                level(own.x, light.x),
+                level(own.y, light.y),
+                level(own.z, light.z),
+                to_u8(f32::from(STONE) + sand * f32::from(SAND - STONE)),
+            ],
         }
+    }
+
+    #[inline(always)]
+    fn steps(&self) -> IVec3 {
+        let [x, y, z] = self.position;
+        IVec3::new(x.into(), y.into(), z.into())
+    }
+
+    /// A copy for an upright face. Stone is a little lighter or darker by the way that it faces, which
+    /// gives it edges. `shade` is out of 256.
+    #[inline(always)]
+    fn on_face(mut self, pattern: [i8; 2], shade: i32) -> Self {
+        let scale = 256 + ((shade * i32::from(SAND - self.colour[3])) >> 7);
+        for level in &mut self.colour[..3] {
+            *level = ((i32::from(*level) * scale) >> 8).min(255) as u8;
+        }
+        Self { pattern, ..self }
+    }
+}
+
+/// The sine and the cosine of the sway's phase at a point.
+#[inline(always)]
+pub(super) fn sway_phase(at: Vec3) -> Vec2 {
+    let turns = at.dot(SWAY_TURNS_PER_M);
+    Vec2::new(rough_sine(turns), rough_sine(turns + 0.25))
+}
+
+/// Most normals are of unit length already, and so need no root. With none, a surface faces up.
+#[inline(always)]
+pub(super) fn unit_normal(normal: Vec3) -> Vec3 {
+    if (normal.length_squared() - 1.0).abs() < 0.01 {
+        normal
+    } else {
+        normal.normalize_or(Vec3::Y)
     }
 }
 
@@ -84,6 +136,13 @@ pub struct MeshPacker {
     origin: Vec3,
     sunlight: Sunlight,
     pub packed: MeshBuilder<SceneryVertex>,
+    /// For each vertex of the latest mesh, its copies on faces to the east, west, south and north.
+    /// 0 is none yet.
+    copies: Vec<[u16; 4]>,
+    /// The latest mesh's first vertex.
+    first: usize,
+    /// The corners of the box that holds all that was added since it was last taken.
+    extent: (Vec3, Vec3),
 }
 
 impl MeshPacker {
@@ -93,46 +152,105 @@ impl MeshPacker {
             origin,
             sunlight,
             packed: MeshBuilder::default(),
+            copies: Vec::new(),
+            first: 0,
+            extent: (Vec3::MAX, Vec3::MIN),
         }
     }
 
-    pub fn add(&mut self, mesh: &Mesh) {
+    /// Adds a mesh whose steep faces are stone, but for a share that is `least_sand`.
+    pub fn add(&mut self, mesh: &Mesh, least_sand: f32) {
+        if self.add_vertices(&mesh.vertices, least_sand) {
+            self.add_triangles(&mesh.triangles);
+            let (mut low, mut high, mut sway) = (IVec3::MAX, IVec3::MIN, 0);
+            for vertex in &self.packed.vertices[self.first..][..mesh.vertices.len()] {
+                let at = vertex.steps();
+                (low, high) = (low.min(at), high.max(at));
+                let [sine, cosine] = vertex.sway;
+                sway = sway.max(i32::from(sine).abs() + i32::from(cosine).abs());
+            }
+            let sway = Vec3::new(1.0, 0.0, 1.0) * (sway as f32 / SWAY_STEPS_PER_M);
+            self.include(
+                low.as_vec3() / STEPS_PER_M - sway,
+                high.as_vec3() / STEPS_PER_M + sway,
+            );
+        }
+    }
+
+    /// Starts a mesh, unless there is no room for it. Its box is left to the caller.
+    pub fn add_vertices(&mut self, vertices: &[Vertex], least_sand: f32) -> bool {
         let (origin, sunlight) = (self.origin, self.sunlight);
-        self.packed.add_converted(mesh, false, |vertex| {
-            let position = vertex.position - origin;
-            SceneryVertex::new(
-                Vertex {
-                    position,
-                    ..*vertex
-                },
-                &sunlight,
-            )
-        });
+        self.first = self.packed.vertices.len();
+        self.copies.clear();
+        self.copies.resize(vertices.len(), [0; 4]);
+        let pack =
+            |it: &Vertex| SceneryVertex::new(it, it.position - origin, &sunlight, least_sand);
+        self.packed.extend(vertices.iter().map(pack), []);
+        self.packed.vertices.len() > self.first
     }
 
-    /// Adds a transformed and tinted copy of a mesh.
-    pub fn add_transformed(&mut self, mesh: &Mesh, mut to_world: Affine3A, tint: Colour) {
-        to_world.translation -= glam::Vec3A::from(self.origin);
-        let scale = to_world.y_axis.length();
-        let mirrored = to_world.matrix3.determinant() < 0.0;
-        let sunlight = self.sunlight;
-        self.packed.add_converted(mesh, mirrored, |vertex| {
-            SceneryVertex::new(vertex.transformed(&to_world, scale, tint), &sunlight)
-        });
-    }
-
-    /// The lowest and highest corners of the box that holds the vertices from `first` on, however
-    /// they sway.
-    pub fn extent_from(&self, first: usize) -> (Vec3, Vec3) {
-        let (mut low, mut high) = (IVec3::MAX, IVec3::MIN);
-        for vertex in &self.packed.vertices[first..] {
-            let [x, y, z] = vertex.position;
-            let at = IVec3::new(x.into(), y.into(), z.into());
-            let sway = i32::from(vertex.sway[0]).abs() + i32::from(vertex.sway[1]).abs();
-            let sway = IVec3::new(sway, 0, sway);
-            (low, high) = (low.min(at - sway), high.max(at + sway));
+    /// Adds triangles over the latest vertices. So that no texture is stretched, each steep one gets
+    /// copies of its corners that lay the stone in the upright plane nearest to its own.
+    pub fn add_triangles(&mut self, triangles: &[[u16; 3]]) {
+        let first = self.first as u16;
+        let own = &self.packed.vertices[self.first..][..self.copies.len()];
+        let start = self.packed.triangles.len();
+        let renumbered = |&[a, b, c]: &[u16; 3]| [a + first, b + first, c + first];
+        self.packed
+            .triangles
+            .extend(triangles.iter().map(renumbered));
+        if own.iter().all(|vertex| vertex.colour[3] == SAND) {
+            return;
         }
-        (low.as_vec3() / STEPS_PER_M, high.as_vec3() / STEPS_PER_M)
+        let vertices = &mut self.packed.vertices;
+        for triangle in &mut self.packed.triangles[start..] {
+            let corner = |index: usize| &vertices[usize::from(triangle[index])];
+            let (a, b, c) = (corner(0), corner(1), corner(2));
+            if a.colour[3] & b.colour[3] & c.colour[3] == SAND {
+                continue;
+            }
+            let normal = (b.steps() - a.steps())
+                .as_vec3()
+                .cross((c.steps() - a.steps()).as_vec3());
+            let (across_x, across_z) = (normal.x.abs(), normal.z.abs());
+            // Under about 28 degrees.
+            let is_gentle = normal.y * normal.y > 3.5 * (across_x * across_x + across_z * across_z);
+            if is_gentle || vertices.len() + 3 >= MAX_VERTICES {
+                continue;
+            }
+            let (face, pattern, shade) = match (across_x > across_z, normal.x > 0.0, normal.z > 0.0)
+            {
+                (true, true, _) => (0, SceneryVertex::ALONG_Z, 26),
+                (true, false, _) => (1, SceneryVertex::ALONG_Z, -22),
+                (false, _, true) => (2, SceneryVertex::ALONG_X, -4),
+                (false, _, false) => (3, SceneryVertex::ALONG_X, 6),
+            };
+            for corner in triangle {
+                let copy = &mut self.copies[usize::from(*corner - first)][face];
+                if *copy == 0 {
+                    *copy = vertices.len() as u16;
+                    vertices.push(vertices[usize::from(*corner)].on_face(pattern, shade));
+                }
+                *corner = *copy;
+            }
+        }
+    }
+
+    /// Adds a copy of a stamp.
+    pub fn stamp(&mut self, stamp: &Stamp, placement: &StampPlacement) {
+        let (low, high) = stamp.add_to(&mut self.packed, placement, self.origin, &self.sunlight);
+        self.include(low, high);
+    }
+
+    #[inline(always)]
+    fn include(&mut self, low: Vec3, high: Vec3) {
+        self.extent = (self.extent.0.min(low), self.extent.1.max(high));
+    }
+
+    /// The lowest and highest corners of a box that holds all that was added since the last call,
+    /// however it sways.
+    pub fn take_extent(&mut self) -> (Vec3, Vec3) {
+        std::mem::replace(&mut self.extent, (Vec3::MAX, Vec3::MIN))
     }
 
     pub fn upload(&self, resources: &mut GpuResources) -> GpuMesh {

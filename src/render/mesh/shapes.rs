@@ -4,13 +4,18 @@ use std::f32::consts::TAU;
 
 use glam::{Affine3A, Vec3};
 
-use super::{Mesh, Vertex, grid_triangles};
+use super::{Mesh, Vertex, grid_triangles, pattern_mapping};
 use crate::base::assets::Colour;
 use crate::base::assets::model::{Joint, Model, ModelPart, PartShape, point, ring};
 use crate::base::maths::{FastMinMax, rotation, smooth_ramp, unit_vector};
 
 /// A tube through rings, each a centre, a radius and a colour, scaled in x by `width`.
 pub fn tube(rings: &[(Vec3, f32, Colour)], sides: usize, width: f32) -> Mesh {
+    unlit_tube(rings, sides, width).smooth()
+}
+
+/// A [`tube`] to be reshaped before it is lit. Each normal only points out from its ring's centre.
+pub fn unlit_tube(rings: &[(Vec3, f32, Colour)], sides: usize, width: f32) -> Mesh {
     let mut mesh = Mesh {
         vertices: Vec::with_capacity(rings.len() * sides),
         triangles: Vec::with_capacity(rings.len() * sides * 2),
@@ -34,9 +39,12 @@ pub fn tube(rings: &[(Vec3, f32, Colour)], sides: usize, width: f32) -> Mesh {
         let corners = if radius > 0.0 { sides } else { 1 };
         let up = along.cross(across);
         mesh.vertices.extend(circle[..corners].iter().map(|&way| {
-            let turn = way * radius;
-            let offset = across * turn.x + up * turn.y;
-            Vertex::new(centre + offset * Vec3::new(width, 1.0, 1.0), colour)
+            let normal = across * way.x + up * way.y;
+            let offset = normal * Vec3::new(width * radius, radius, radius);
+            Vertex {
+                normal,
+                ..Vertex::new(centre + offset, colour)
+            }
         }));
         if let Some((before, corners_before)) = last.replace((first, corners)) {
             for side in 0..sides {
@@ -56,7 +64,7 @@ pub fn tube(rings: &[(Vec3, f32, Colour)], sides: usize, width: f32) -> Mesh {
             }
         }
     }
-    mesh.smooth()
+    mesh
 }
 
 /// A tube's axis, if it is straight. Such a tube may double back, to make a muzzle or a duct, and
@@ -146,8 +154,22 @@ fn light_as_sheet(mut mesh: Mesh) -> Mesh {
     mesh
 }
 
-/// One part of a model, with all its copies.
+/// One part of a model with all its copies, to be drawn with no pattern.
 pub fn part(part: &ModelPart) -> Mesh {
+    let mut one = single(part);
+    if let Some(pattern) = part.pattern {
+        pattern_mapping::narrow(&mut one, pattern);
+    }
+    copies(one, part)
+}
+
+/// The same, to be drawn with its pattern.
+pub fn patterned_part(part: &ModelPart) -> Mesh {
+    copies(single(part), part)
+}
+
+/// A part's shape, in its colours.
+fn single(part: &ModelPart) -> Mesh {
     let colour = |index: usize| {
         *part
             .colours
@@ -180,6 +202,9 @@ pub fn part(part: &ModelPart) -> Mesh {
             )
         }
     };
+    if let Some(pattern) = part.pattern {
+        pattern_mapping::spread(&mut one, &part.shape, pattern);
+    }
     if part.faceted {
         one = one.faceted();
     }
@@ -191,11 +216,26 @@ pub fn part(part: &ModelPart) -> Mesh {
         vertex.glow = *part.glow;
         vertex.sway_m = *part.sway * vertex.position.y.at_least(0.0);
     }
+    one
+}
+
+/// Twists a part's shape, and puts it in all its places.
+fn copies(mut one: Mesh, part: &ModelPart) -> Mesh {
+    if *part.twist_deg != 0.0 {
+        for vertex in &mut one.vertices {
+            let turn = rotation(Vec3::Y, part.twist_deg.to_radians() * vertex.position.y);
+            vertex.position = turn * vertex.position;
+            vertex.normal = turn * vertex.normal;
+        }
+    }
     if !part.at.is_empty() {
         let single = std::mem::take(&mut one);
         for place in part.at.iter().map(point) {
             one.append(&single, Affine3A::from_translation(place), Colour::WHITE);
         }
+    }
+    if *part.copies == 1 && !part.mirror {
+        return one;
     }
     let mut all = Mesh::default();
     let axis = if part.joint == Joint::Screw {

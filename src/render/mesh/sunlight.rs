@@ -31,17 +31,17 @@ impl Sunlight {
         }
     }
 
-    /// The light on a surface at a height, which faces along a normal of any length.
+    /// The light on a surface at a height, which faces along a unit normal.
     #[inline(always)]
     pub fn on(&self, normal: Vec3, height_m: f32) -> Vec3 {
-        let length = normal.length();
-        let (sunward, upward) = if length > 0.0 {
-            (normal.dot(self.to_sun) / length, normal.y / length)
-        } else {
-            (self.to_sun.y, 1.0)
-        };
-        let sky_share = 1.0 - Self::SKY_SLOPE + Self::SKY_SLOPE * upward;
-        (self.sun * sunward.at_least(0.0) + self.sky * sky_share)
-            * (1.0 + self.absorption_per_m * height_m)
+        let sky_share = 1.0 - Self::SKY_SLOPE + Self::SKY_SLOPE * normal.y;
+        (self.sun * normal.dot(self.to_sun).at_least(0.0) + self.sky * sky_share)
+            * self.left_at(height_m)
+    }
+
+    /// The share of each colour that comes down to a height.
+    #[inline(always)]
+    pub fn left_at(&self, height_m: f32) -> Vec3 {
+        1.0 + self.absorption_per_m * height_m
     }
 }

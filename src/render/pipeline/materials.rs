@@ -105,6 +105,61 @@ pub static SOLID: Material = Material {
     cull: Cull::Back,
 };
 
+/// The seabed and all that stands on it. Texture 2's colour is stone and its alpha is sand, which takes
+/// the caustics of texture 1. The vertices' alpha fades in up to a half, and then turns stone to sand.
+pub static SCENERY: Material = Material {
+    stages: &[
+        CombinerStage {
+            colour: Combine::of_two(Add, Texture1.colour(), Texture2.alpha()),
+            alpha: Combine::of_two(Subtract, Vertex.alpha(), Constant.alpha()).doubled(),
+            constant: [127; 4],
+        },
+        CombinerStage::new(
+            Combine::of_three(
+                Interpolate,
+                Previous.colour(),
+                Texture2.colour(),
+                Previous.alpha(),
+            ),
+            VERTEX_ALPHA,
+        ),
+        SOLID.stages[1],
+        CombinerStage {
+            alpha: VERTEX_ALPHA.doubled(),
+            ..in_fog(Previous.colour())
+        },
+    ],
+    ..SOLID
+};
+
+/// The level of a pattern of growth at which there is nothing. It is whole by 32 levels more.
+pub const GROWTH_CUT_LEVEL: u8 = 80;
+
+/// Plants, seen from both sides. Texture 1 shades them, and cuts them out where it is dark.
+pub static GROWTH: Material = Material {
+    stages: &[
+        CombinerStage {
+            colour: Combine::of_two(Add, Texture1.colour(), Constant.colour()),
+            alpha: Combine::of_two(
+                Subtract,
+                Operand(Texture1, OperandChannel::Blue),
+                Constant.alpha(),
+            )
+            .quadrupled(),
+            constant: [76, 76, 76, GROWTH_CUT_LEVEL],
+        },
+        CombinerStage::new(
+            Combine::of_two(Modulate, Previous.colour(), Vertex.colour()),
+            Combine::replace(Previous.alpha()).doubled(),
+        ),
+        CombinerStage {
+            alpha: Combine::of_two(Modulate, Previous.alpha(), Vertex.alpha()),
+            ..in_fog(Previous.colour())
+        },
+    ],
+    ..THIN
+};
+
 /// Like [`SOLID`], but texture 2 is a boat's paint, and a constant stands in for the grain.
 pub static LIVERIED: Material = Material {
     stages: &[
@@ -243,7 +298,7 @@ pub static FOAM: Material = Material {
     ..COPY_OVER_FARTHER
 };
 
-/// Plants and fish: the vertices' colours in fog, seen from both sides.
+/// Fish: the vertices' colours in fog, seen from both sides.
 pub static THIN: Material = Material {
     stages: &[in_fog(Vertex.colour())],
     cull: Cull::Off,

@@ -1,13 +1,13 @@
-//! The light under water: fog, sun, caustics and grain.
+//! The light under water: fog, sun and caustics.
 //!
 //! The depth buffer's range leaves the GPU's fog table no use, so the fog is a small texture that
 //! each vertex looks up. Across it runs the water's colour, by how steeply the eye looks up from
 //! its depth; along it runs how much the water hides, by distance. The backdrop reads the same
 //! texture, so a distant thing fades into exactly the colour behind it.
 
-use glam::{Vec3, Vec3Swizzles, Vec4};
+use glam::{Vec2, Vec3, Vec3Swizzles, Vec4};
 
-use super::patterns;
+use super::patterns::{self, CAUSTIC_FRAMES};
 use crate::base::assets::Colour;
 use crate::base::maths::{FastMinMax, cycle_phase, floor, ramp, rough_sine};
 use crate::gpu::frame::{Material, Program, Sampled, TextureFilter, TextureFormat, Wrap};
@@ -21,10 +21,8 @@ const GAZE_M: f32 = 60.0;
 const BRIGHTEST_M: f32 = 22.0;
 const DARKEST_M: f32 = -66.0;
 const FOG_TEXELS: [usize; 2] = [128, 64];
-const CAUSTIC_FRAMES: usize = 32;
 const TICKS_PER_CAUSTIC_FRAME: u32 = 4;
 const CAUSTIC_TILE_M: f32 = 11.0;
-const GRAIN_TILE_M: f32 = 14.0;
 const SWAY_TICKS: u32 = 290;
 /// The light of the brightest blast on a hull.
 const GLARE: Vec4 = Vec4::new(0.9, 0.5, 0.15, 0.0);
@@ -44,9 +42,10 @@ pub struct SeaLight {
     fog: Sampled,
     /// A fog that closes in later but as wholly, so that a hull shows at the range of a fight.
     hull_fog: Sampled,
-    grain: Sampled,
     no_grain: Sampled,
     caustics: Vec<Sampled>,
+    /// Whether the caustics are one picture, and not a loop.
+    has_still_caustics: bool,
 }
 
 impl SeaLight {
@@ -54,7 +53,7 @@ impl SeaLight {
     /// How many calls of [`load_step`](Self::load_step) it needs.
     pub const LOAD_STEPS: usize = CAUSTIC_FRAMES;
 
-    /// Makes the fog and the grain. Call [`load_step`](Self::load_step) for the caustics.
+    /// Makes the fog. Call [`load_step`](Self::load_step) for the caustics.
     pub fn new(water: &WaterDef, resources: &mut GpuResources) -> Self {
         let [fog, hull_fog] = fog_textures(water, resources);
         Self {
@@ -63,9 +62,9 @@ impl SeaLight {
             medium: Medium::Water,
             fog,
             hull_fog,
-            grain: repeating_texture(&patterns::grain(), resources),
             no_grain: repeating_texture(&Image::grey_from_uv(8, 8, |_| 0.47), resources),
             caustics: Vec::new(),
+            has_still_caustics: false,
         }
     }
 
@@ -85,7 +84,7 @@ impl SeaLight {
             medium: Medium::Air,
             fog,
             hull_fog: fog,
-            grain: no_grain,
+            has_still_caustics: true,
             no_grain,
             caustics: vec![
                 repeating_texture(&Image::grey_from_uv(8, 8, |_| 0.0), resources);
@@ -97,7 +96,8 @@ impl SeaLight {
     /// The same light with a single, drifting frame of caustics, which is enough for the dock.
     pub fn rippled(&self, resources: &mut GpuResources) -> Self {
         Self {
-            caustics: vec![repeating_texture(&patterns::caustics(0.0), resources); CAUSTIC_FRAMES],
+            caustics: vec![repeating_texture(&patterns::caustics(0), resources); CAUSTIC_FRAMES],
+            has_still_caustics: true,
             ..self.clone()
         }
     }
@@ -126,9 +126,8 @@ impl SeaLight {
     /// Makes one more frame of the caustics, if any is missing.
     pub fn load_step(&mut self, resources: &mut GpuResources) {
         if !self.is_loaded() {
-            let phase = self.caustics.len() as f32 / CAUSTIC_FRAMES as f32;
-            self.caustics
-                .push(repeating_texture(&patterns::caustics(phase), resources));
+            let picture = patterns::caustics(self.caustics.len());
+            self.caustics.push(repeating_texture(&picture, resources));
         }
     }
 
@@ -169,16 +168,22 @@ impl SeaLight {
         DrawState(program, material, [Some(self.fog), None, None])
     }
 
-    /// For the seabed and rock.
-    pub fn scenery_state(&self, tick: u32) -> DrawState {
+    /// For the seabed and rock, with their texture of stone and sand.
+    pub fn scenery_state(&self, tick: u32, stone: Sampled) -> DrawState {
         DrawState(
             Program::Scenery,
-            &materials::SOLID,
-            [self.fog, self.caustics(tick), self.grain].map(Some),
+            &materials::SCENERY,
+            [self.fog, self.caustics(tick), stone].map(Some),
         )
     }
 
-    /// For what moves. It has no grain, which is fixed in the world and would slide over it.
+    /// For plants, with the atlas of their patterns.
+    pub fn growth_state(&self, atlas: Sampled) -> DrawState {
+        let textures = [Some(self.fog), Some(atlas), None];
+        DrawState(Program::Growth, &materials::GROWTH, textures)
+    }
+
+    /// For what moves.
     pub fn vessel_state(&self, tick: u32) -> DrawState {
         DrawState(
             Program::Solid,
@@ -187,16 +192,26 @@ impl SeaLight {
         )
     }
 
+    /// Its second layer of ripples runs backward in time, so it takes the opposite shift.
     pub fn surface_state(&self, tick: u32) -> DrawState {
         DrawState(
             Program::Surface,
             &materials::SURFACE,
-            [self.fog, self.caustics(tick), self.caustics(tick + 50)].map(Some),
+            [self.fog, self.caustics(tick), self.caustics(!tick)].map(Some),
         )
     }
 
     fn caustics(&self, tick: u32) -> Sampled {
         self.caustics[(tick / TICKS_PER_CAUSTIC_FRAME) as usize % CAUSTIC_FRAMES]
+    }
+
+    /// What to add to the caustics' coordinates at a tick.
+    pub fn caustic_shift(&self, tick: u32) -> f32 {
+        if self.has_still_caustics {
+            0.0
+        } else {
+            patterns::caustic_shift(tick / TICKS_PER_CAUSTIC_FRAME)
+        }
     }
 
     /// The uniforms that follow the projection. Each of the sea's shaders takes the first few.
@@ -211,25 +226,22 @@ impl SeaLight {
         ];
         let [fade_per_m, fade_at_the_eye] = StereoCamera::NEAR_FADE;
         let sway = cycle_phase(tick, SWAY_TICKS);
-        // The caustics' two coordinates and then the grain's follow x and z, and lean with height.
-        // The caustics lean as the sun does. Leaning the grain keeps it from streaking on a cliff.
-        let tiles_m = Vec4::new(CAUSTIC_TILE_M, CAUSTIC_TILE_M, GRAIN_TILE_M, GRAIN_TILE_M);
+        // The caustics follow x and z, and lean with height as the sun does.
+        let scale = 1.0 / CAUSTIC_TILE_M;
         let sun = Self::TO_SUN.xz() / -Self::TO_SUN.y;
-        let (scale, slant) = (
-            1.0 / tiles_m,
-            Vec4::new(sun.x, sun.y - 0.3, 0.3, 1.1) / tiles_m,
-        );
-        let drift = Vec4::new(cycle_phase(tick, 1300), cycle_phase(tick, 2900), 0.0, 0.0);
+        let slant = Vec2::new(sun.x, sun.y - 0.3) * scale;
+        let drift = Vec2::new(cycle_phase(tick, 1300), cycle_phase(tick, 2900));
+        let start = eye.xz() * scale + eye.y * slant - drift + self.caustic_shift(tick);
         // Only the fraction of a repeating coordinate matters, and the GPU's floats are short.
-        let start = (eye.xzxz() * scale + eye.y * slant - drift).map(|it| it - floor(it) as f32);
+        let start = start.map(|it| it - floor(it) as f32);
         [
             fog,
             (camera.forward * fade_per_m).extend(fade_at_the_eye).into(),
             self.sunlight.absorption_per_m.extend(eye.y).into(),
             [-rough_sine(sway + 0.25), -rough_sine(sway), 0.0, 0.0],
-            scale.into(),
-            slant.into(),
-            start.into(),
+            [scale; 4],
+            [slant.x, slant.y, 0.0, 0.0],
+            [start.x, start.y, 0.0, 0.0],
             self.sunlight.sun.extend(0.0).into(),
             self.sunlight.sky.extend(0.0).into(),
         ]

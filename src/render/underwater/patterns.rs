@@ -1,10 +1,10 @@
-//! The small grey textures of the sea: caustics and grain.
+//! The pictures of the caustics.
 
 use std::f32::consts::TAU;
 
 use glam::{IVec2, Vec2};
 
-use crate::base::maths::{FastMinMax, Noise, hash_cell, rough_sine, unit_vector};
+use crate::base::maths::{FastMinMax, hash_cell, unit_vector};
 use crate::render::Image;
 
 const CAUSTIC_TEXELS: usize = 64;
@@ -14,13 +14,24 @@ const MARGIN_CELLS: usize = 2;
 const PADDED_CELLS: usize = CAUSTIC_CELLS + 2 * MARGIN_CELLS;
 /// Caustics are worked out in whole numbers, which compare faster: this many to a cell.
 const STEPS: usize = 4096;
-const GRAIN_TEXELS: usize = 128;
+/// After this many frames the caustics are as they began, but moved a cell along the diagonal. So
+/// these few, and [`caustic_shift`], make a loop four times as long.
+pub const CAUSTIC_FRAMES: usize = 8;
 
-/// One frame of the seamless, looping caustics, at a phase from 0 up to 1. It is bright along the
-/// borders between Voronoi cells whose centres circle.
-pub fn caustics(phase: f32) -> Image {
+/// What to add to both coordinates of the picture `frame % CAUSTIC_FRAMES`, to get this frame.
+pub fn caustic_shift(frame: u32) -> f32 {
+    (frame as usize / CAUSTIC_FRAMES % CAUSTIC_CELLS) as f32 / -(CAUSTIC_CELLS as f32)
+}
+
+/// One frame of the seamless, looping caustics. It is bright along the borders between Voronoi
+/// cells whose centres circle.
+pub fn caustics(frame: usize) -> Image {
+    let phase = frame as f32 / (CAUSTIC_FRAMES * CAUSTIC_CELLS) as f32;
     let within: [Vec2; CAUSTIC_CELLS * CAUSTIC_CELLS] = std::array::from_fn(|cell| {
-        let [start, x, y, way] = hash_cell(5, cell as i32, 0)
+        let (column, row) = (cell % CAUSTIC_CELLS, cell / CAUSTIC_CELLS);
+        let diagonal = (column + CAUSTIC_CELLS - row) % CAUSTIC_CELLS;
+        let phase = phase - column as f32 / CAUSTIC_CELLS as f32;
+        let [start, x, y, way] = hash_cell(5, diagonal as i32, 0)
             .to_le_bytes()
             .map(|byte| f32::from(byte) / 255.0);
         let turn = start + if way < 0.5 { phase } else { -phase };
@@ -72,20 +83,23 @@ pub fn caustics(phase: f32) -> Image {
     })
 }
 
-/// Seamless mottling a little under a half, which is neutral once caustics are added.
-pub fn grain() -> Image {
-    let [warp, broad, fine] = [(1, 3), (2, 6), (3, 28)].map(|(seed, bumps)| {
-        Noise {
-            seed,
-            frequency: bumps,
-            octaves: 2,
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::gpu::frame::{TextureFilter, TextureFormat, Wrap, texel_index};
+
+    #[test]
+    fn the_first_picture_of_the_caustics_when_shifted_follows_on_from_the_last() {
+        const SIDE: usize = CAUSTIC_TEXELS;
+        let [first, next] = [0, CAUSTIC_FRAMES].map(|frame| {
+            let format = TextureFormat::Luminance8;
+            (caustics(frame).to_texture(format, TextureFilter::Linear, Wrap::Repeat)).bytes
+        });
+        assert_ne!(first, next);
+        let shift = ((1.0 + caustic_shift(CAUSTIC_FRAMES as u32)) * SIDE as f32) as usize;
+        for (x, y) in (0..SIDE * SIDE).map(|texel| (texel % SIDE, texel / SIDE)) {
+            let shifted = texel_index((x + shift) % SIDE, (y + shift) % SIDE, SIDE, SIDE);
+            assert!(first[shifted].abs_diff(next[texel_index(x, y, SIDE, SIDE)]) <= 1);
         }
-        .texels(GRAIN_TEXELS)
-    });
-    Image::grey_from_fn(GRAIN_TEXELS, GRAIN_TEXELS, |x, y| {
-        let spot = Image::pixel_centre(x, y) / GRAIN_TEXELS as f32;
-        let texel = y * GRAIN_TEXELS + x;
-        let ripples = rough_sine(spot.y * 11.0 + spot.x * 2.0 + warp[texel] * 1.3);
-        0.45 + 0.03 * ripples + 0.06 * broad[texel] + 0.04 * fine[texel]
-    })
+    }
 }

@@ -69,7 +69,8 @@ impl Waves {
             tile(-light.visibility_m())..tile(light.visibility_m()) + 1
         };
         let draw_state = light.surface_state(tick);
-        let drift = [cycle_phase(tick, 1900), cycle_phase(tick, 3100)];
+        let shift = light.caustic_shift(tick);
+        let drift = [1900, 3100].map(|period| cycle_phase(tick, period) + shift);
         let mut uniforms = [
             [0.0; 4],
             [0.0, 0.0, weights.x, weights.y],

@@ -1,16 +1,16 @@
 //! Bakes all that is fixed in place into the scenery's blocks.
 
-use std::borrow::Cow;
 use std::sync::Arc;
 
-use glam::{Affine3A, Vec2, Vec3, Vec3Swizzles};
+use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::block_meshes::{BlockMeshes, BlockPart, QUARTERS, QuarterMeshes};
-use super::growth::{self, GrowthStyle};
-use super::{Scenery, StainNoise, cracks, ice, rocks, seabed};
-use crate::base::assets::model::Model;
-use crate::base::assets::{Colour, Diagnostic, Storage};
-use crate::render::mesh::{Mesh, Sunlight};
+use super::growth::{self, GrowthKind, GrowthStyle};
+use super::{Scenery, StainNoise, cracks, growth_atlas, ice, rocks, seabed, stone};
+use crate::base::assets::model::{GrowthPattern, Model};
+use crate::base::assets::{Diagnostic, Storage};
+use crate::gpu::frame::{TextureFilter, TextureFormat, Wrap};
+use crate::render::mesh::{Mesh, StampPlacement, Sunlight};
 use crate::render::underwater::SeaLight;
 use crate::render::{GpuResources, shapes};
 use crate::sim::sea::map::BLOCK_M;
@@ -37,25 +37,23 @@ enum BakeItem {
         model: usize,
     },
     Plant {
-        model: usize,
-        to_world: Affine3A,
-        tint: Colour,
+        kind: usize,
+        placement: StampPlacement,
     },
 }
 
 /// Builds the scenery a block at a time.
 #[derive(Debug)]
 pub struct SceneryBaker {
-    /// Each kind of growth, and how it is drawn.
-    plants: Vec<(Mesh, GrowthStyle)>,
+    plants: Vec<GrowthKind>,
+    /// The patterns that any of them has.
+    patterns: Vec<GrowthPattern>,
     /// Each kind of landmark.
     landmarks: Vec<(Arc<Model>, Mesh)>,
     cracks: Vec<Mesh>,
     /// The seabed's triangles in each quarter of any block.
     grounds: [Vec<[u16; 3]>; 4],
-    /// Noise for the map's stone, and for ice, which is the same on every map.
-    stone_noise: StainNoise,
-    ice_noise: StainNoise,
+    noise: StainNoise,
     /// For each block, its items and their positions.
     items: Vec<Vec<(Vec2, BakeItem)>>,
 }
@@ -66,11 +64,11 @@ impl SceneryBaker {
         let blocks = *world.map.blocks;
         let mut baker = Self {
             plants: Vec::new(),
+            patterns: Vec::new(),
             landmarks: Vec::new(),
             cracks: cracks::cracks(world),
             grounds: QUARTERS.map(seabed::triangles),
-            stone_noise: StainNoise::new(world.map.seed),
-            ice_noise: StainNoise::new(0),
+            noise: StainNoise::new(world.map.seed),
             items: vec![Vec::new(); blocks * blocks],
         };
         for (number, rock) in world.rocks.iter().enumerate() {
@@ -95,41 +93,59 @@ impl SceneryBaker {
             let spot = landmark.to_world.translation.xz();
             baker.add_item(world, spot, BakeItem::Landmark { number, model });
         }
-        let mut models = SceneryModels::from(storage);
+        baker.plant(world, SceneryModels::from(storage))?;
+        Ok(baker)
+    }
+
+    /// Adds as much of the map's growth as each block has room for.
+    fn plant(&mut self, world: &World, mut models: SceneryModels) -> Result<(), Diagnostic> {
+        let blocks = *world.map.blocks;
+        let sunlight = Sunlight::new(&world.map.water, SeaLight::TO_SUN);
         let mut planted = vec![0; blocks * blocks];
-        let mut areas_m2 = vec![0.0; blocks * blocks];
-        for (index, kind) in world.map.growth.iter().enumerate() {
-            let Some(mesh) = models.get(&kind.model)?.map(|it| shapes::model(&it)) else {
+        // For each block and a border round the map, the area in it and the eight round it.
+        let side = blocks + 2;
+        let mut areas_m2 = vec![0.0; side * side];
+        let north_wests: Vec<_> = (0..blocks * blocks)
+            .map(|it| it + it / blocks * 2)
+            .collect();
+        for (index, growth) in world.map.growth.iter().enumerate() {
+            let Some(model) = models.get(&growth.model)? else {
                 continue;
             };
-            let model = baker.plants.len();
-            let area_m2 = mesh.area_m2();
-            growth::place_copies(index, &mesh, world, |mut to_world, tint| {
-                let mut copy_m2 = area_m2 * to_world.y_axis.length_squared();
+            for pattern in model.parts.iter().filter_map(|part| part.pattern) {
+                if !self.patterns.contains(&pattern) {
+                    self.patterns.push(pattern);
+                }
+            }
+            let kind = GrowthKind::new(growth, &model, &sunlight);
+            let (_, triangles) = kind.stamp.size();
+            growth::place_copies(index, &kind, world, |mut placement| {
+                let mut copy_m2 = kind.area_m2 * placement.scale * placement.scale;
                 if copy_m2 > MAX_COPY_M2 {
-                    to_world.matrix3 *= (MAX_COPY_M2 / copy_m2).sqrt();
+                    placement.scale *= (MAX_COPY_M2 / copy_m2).sqrt();
                     copy_m2 = MAX_COPY_M2;
                 }
-                let spot = to_world.translation.xz();
+                let spot = placement.root.xz();
                 let block = world.block_at(spot);
-                let near = neighbourhood(block, blocks);
-                if planted[block] + mesh.triangles.len() <= MAX_GROWTH_TRIANGLES
-                    && (near.clone()).all(|it| areas_m2[it] + copy_m2 <= MAX_GROWTH_M2)
-                {
-                    planted[block] += mesh.triangles.len();
-                    near.for_each(|it| areas_m2[it] += copy_m2);
-                    let plant = BakeItem::Plant {
-                        model,
-                        to_world,
-                        tint,
-                    };
-                    baker.add_item(world, spot, plant);
+                let near = &mut areas_m2[north_wests[block]..][..2 * side + 3];
+                let rows = [0, side, 2 * side];
+                let has_room = |&row: &usize| {
+                    near[row..][..3]
+                        .iter()
+                        .all(|it| it + copy_m2 <= MAX_GROWTH_M2)
+                };
+                if planted[block] + triangles <= MAX_GROWTH_TRIANGLES && rows.iter().all(has_room) {
+                    planted[block] += triangles;
+                    for row in rows {
+                        near[row..][..3].iter_mut().for_each(|it| *it += copy_m2);
+                    }
+                    let kind = self.plants.len();
+                    self.items[block].push((spot, BakeItem::Plant { kind, placement }));
                 }
             });
-            let style = GrowthStyle::of(kind, &mesh);
-            baker.plants.push((mesh, style));
+            self.plants.push(kind);
         }
-        Ok(baker)
+        Ok(())
     }
 
     fn add_item(&mut self, world: &World, spot: Vec2, item: BakeItem) {
@@ -141,6 +157,22 @@ impl SceneryBaker {
         if scenery.is_loaded(world) {
             return;
         }
+        scenery.textures.get_or_insert_with(|| {
+            [
+                (stone::image(&world.map), TextureFormat::Rgba8),
+                (
+                    growth_atlas::image(&self.patterns),
+                    TextureFormat::Luminance8,
+                ),
+            ]
+            .map(|(image, format)| {
+                resources.create_texture(image.to_texture(
+                    format,
+                    TextureFilter::Mipmapped,
+                    Wrap::Repeat,
+                ))
+            })
+        });
         let index = scenery.blocks();
         let blocks = *world.map.blocks;
         let (east, south) = (index % blocks, index / blocks);
@@ -162,9 +194,10 @@ impl SceneryBaker {
             let mut whole = Mesh::default();
             for part in parts {
                 match part {
-                    BlockPart::Unique(mesh) => whole.add(mesh),
-                    BlockPart::Instance(mesh, to_world, tint) => {
-                        whole.append(mesh, **to_world, *tint)
+                    BlockPart::Stone(mesh) | BlockPart::Ice(mesh) => whole.add(mesh),
+                    BlockPart::Crack(mesh) => whole.add(mesh),
+                    BlockPart::Plant(kind, placement) => {
+                        whole.append(&kind.plain, placement.to_world(), placement.tint)
                     }
                 }
             }
@@ -200,60 +233,49 @@ impl SceneryBaker {
             self.bake(item, world, &mut quarters[quarter]);
         }
         let ground = Mesh {
-            vertices: seabed::corners(world, [east, south], &self.stone_noise),
+            vertices: seabed::corners(world, [east, south], &self.noise),
             triangles: Vec::new(),
         };
         BlockMeshes { ground, quarters }
     }
 
     fn bake<'a>(&'a self, item: &'a BakeItem, world: &World, quarter: &mut QuarterMeshes<'a>) {
+        let noise = &self.noise;
         let solid = match (item, &world.map.ice) {
             (&BakeItem::Rock(number), Some(look)) if world.rocks[number].is_ice => {
-                ice::berg(&world.rocks[number], look, &self.ice_noise)
+                BlockPart::Ice(ice::berg(&world.rocks[number], look, noise))
             }
             (&BakeItem::Rock(number), _) => {
-                rocks::mesh(&world.rocks[number], world, &self.stone_noise)
+                BlockPart::Stone(rocks::mesh(&world.rocks[number], world, noise))
             }
             (&BakeItem::Floe(number), Some(look)) => {
-                ice::floe(&world.floes[number], look, &self.ice_noise)
+                BlockPart::Ice(ice::floe(&world.floes[number], look, noise))
             }
             (BakeItem::Floe(_), None) => return,
             (&BakeItem::Landmark { number, model }, _) => {
                 let model = &self.landmarks[model].1;
-                let placement = &world.landmarks[number];
-                rocks::landmark(model, placement, world, &self.stone_noise)
+                BlockPart::Stone(rocks::landmark(
+                    model,
+                    &world.landmarks[number],
+                    world,
+                    noise,
+                ))
             }
             (&BakeItem::Crack(number), _) => {
-                return quarter
-                    .tall
-                    .push(BlockPart::Unique(Cow::Borrowed(&self.cracks[number])));
+                return quarter.tall.push(BlockPart::Crack(&self.cracks[number]));
             }
-            (
-                BakeItem::Plant {
-                    model,
-                    to_world,
-                    tint,
-                },
-                _,
-            ) => {
-                let (mesh, style) = &self.plants[*model];
-                let layer = match style {
+            (BakeItem::Plant { kind, placement }, _) => {
+                let kind = &self.plants[*kind];
+                let layer = match kind.style {
                     GrowthStyle::Low => &mut quarter.low,
                     GrowthStyle::Tall => &mut quarter.tall,
                     GrowthStyle::Floating => &mut quarter.floating,
                 };
-                return layer.push(BlockPart::Instance(mesh, to_world, *tint));
+                return layer.push(BlockPart::Plant(kind, placement));
             }
         };
-        quarter.rock.push(BlockPart::Unique(Cow::Owned(solid)));
+        quarter.rock.push(solid);
     }
-}
-
-/// A block and those that touch it, on a map `side` blocks wide.
-fn neighbourhood(block: usize, side: usize) -> impl Iterator<Item = usize> + Clone {
-    let about = move |middle: usize| middle.saturating_sub(1)..side.min(middle + 2);
-    let (east, south) = (block % side, block / side);
-    about(south).flat_map(move |row| about(east).map(move |column| row * side + column))
 }
 
 #[cfg(test)]
@@ -286,6 +308,8 @@ mod tests {
                 at: MapSpot(Vec2::splat(BLOCK_M / 2.0)),
                 radius_m: BoundedF32(3.0),
             };
+            // So small that its area is no limit.
+            growth.scale = [BoundedF32(0.2); 2];
         }
         let baker = SceneryBaker::new(&world, &RepoStorage).unwrap();
         let quarters = baker.quarters(&world, [0, 0]);

@@ -8,6 +8,9 @@ use super::block_meshes::BlockPart;
 use crate::render::StereoCamera;
 use crate::render::mesh::{GpuMesh, MeshPacker};
 
+/// Daylight comes through ice, so its sides keep this share of the caustics, over faint strata.
+const ICE_CLEARNESS: f32 = 0.65;
+
 /// Some of a block's triangles, and the box that holds them.
 #[derive(Clone, Debug)]
 pub(super) struct BlockPiece {
@@ -48,19 +51,15 @@ impl BlockLayer {
     /// Packs some parts as one piece.
     pub fn pack(&mut self, parts: &[BlockPart], packer: &mut MeshPacker) {
         let first = packer.packed.triangles.len();
-        let first_vertex = packer.packed.vertices.len();
         for part in parts {
             match part {
-                BlockPart::Unique(mesh) => packer.add(mesh),
-                BlockPart::Instance(mesh, to_world, tint) => {
-                    packer.add_transformed(mesh, **to_world, *tint)
-                }
+                BlockPart::Stone(mesh) => packer.add(mesh, 0.0),
+                BlockPart::Ice(mesh) => packer.add(mesh, ICE_CLEARNESS),
+                BlockPart::Crack(mesh) => packer.add(mesh, 1.0),
+                BlockPart::Plant(kind, placement) => packer.stamp(&kind.stamp, placement),
             }
         }
-        self.push(
-            first..packer.packed.triangles.len(),
-            packer.extent_from(first_vertex),
-        );
+        self.push(first..packer.packed.triangles.len(), packer.take_extent());
     }
 
     /// Appends a second, contiguous copy of the layer's triangles, and points the pieces at it.

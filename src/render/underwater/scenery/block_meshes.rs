@@ -1,19 +1,18 @@
 //! The meshes of one block of the map, after they are baked and before they are packed.
 
-use std::borrow::Cow;
-
-use glam::Affine3A;
-
-use crate::base::assets::Colour;
-use crate::render::mesh::Mesh;
+use super::growth::GrowthKind;
+use crate::render::mesh::{Mesh, StampPlacement};
 
 /// A block's quarters, east and south. They go round, so that those in sight are mostly one run.
 pub const QUARTERS: [[usize; 2]; 4] = [[0, 0], [1, 0], [1, 1], [0, 1]];
 
-/// A mesh in the world's space, or a shared one with a transform and a tint.
+/// A mesh in the world's space, or a copy of a shared one.
 pub(super) enum BlockPart<'a> {
-    Unique(Cow<'a, Mesh>),
-    Instance(&'a Mesh, &'a Affine3A, Colour),
+    /// Rock or a landmark.
+    Stone(Mesh),
+    Ice(Mesh),
+    Crack(&'a Mesh),
+    Plant(&'a GrowthKind, &'a StampPlacement),
 }
 
 /// What lies in a quarter of a block.
@@ -39,7 +38,7 @@ pub(super) struct BlockMeshes<'a> {
 }
 
 impl BlockMeshes<'_> {
-    /// How many vertices and triangles it has in all.
+    /// About how many vertices and triangles it has in all, once packed.
     pub fn size(&self) -> (usize, usize) {
         let (mut vertices, mut triangles) = (self.ground.vertices.len(), 0);
         for quarter in &self.quarters {
@@ -53,12 +52,16 @@ impl BlockMeshes<'_> {
             .into_iter()
             .flatten()
             {
-                let mesh: &Mesh = match part {
-                    BlockPart::Unique(mesh) => mesh,
-                    BlockPart::Instance(mesh, ..) => mesh,
+                let size = match part {
+                    // Most of a rock's vertices are on two faces.
+                    BlockPart::Stone(mesh) | BlockPart::Ice(mesh) => {
+                        (3 * mesh.vertices.len(), mesh.triangles.len())
+                    }
+                    BlockPart::Crack(mesh) => (mesh.vertices.len(), mesh.triangles.len()),
+                    BlockPart::Plant(kind, _) => kind.stamp.size(),
                 };
-                vertices += mesh.vertices.len();
-                triangles += mesh.triangles.len();
+                vertices += size.0;
+                triangles += size.1;
             }
         }
         (vertices, triangles)

@@ -2,11 +2,14 @@
 
 use std::f32::consts::PI;
 
-use glam::{Affine3A, Vec2, Vec3, Vec3Swizzles};
+use glam::{Vec2, Vec3, Vec3Swizzles};
 
+use super::growth_atlas;
 use crate::base::assets::Colour;
-use crate::base::maths::{FastMinMax, Rng, rotation};
-use crate::render::mesh::Mesh;
+use crate::base::assets::model::Model;
+use crate::base::maths::{FastMinMax, Rng, unit_vector};
+use crate::render::mesh::{Mesh, SceneryVertex, Stamp, StampPlacement, Sunlight};
+use crate::render::shapes;
 use crate::sim::sea::map::{Growth, GrowthSite};
 use crate::sim::sea::{Floe, World};
 
@@ -28,33 +31,62 @@ pub enum GrowthStyle {
     Floating,
 }
 
-impl GrowthStyle {
-    pub fn of(growth: &Growth, mesh: &Mesh) -> Self {
-        match heights_m(mesh) {
-            (lowest, _) if lowest > LOW_M => Self::Floating,
-            (_, highest) if highest * *growth.scale[1] > LOW_M => Self::Tall,
-            _ => Self::Low,
+/// One of a map's kinds of growth, ready to be copied.
+#[derive(Debug)]
+pub struct GrowthKind {
+    pub stamp: Stamp,
+    pub style: GrowthStyle,
+    /// Its mesh where no pattern can be drawn.
+    pub plain: Mesh,
+    /// The area of a copy at a scale of 1.
+    pub area_m2: f32,
+}
+
+impl GrowthKind {
+    pub fn new(growth: &Growth, model: &Model, sunlight: &Sunlight) -> Self {
+        let plain = shapes::model(model);
+        let heights = plain.vertices.iter().map(|vertex| vertex.position.y);
+        let style = if heights.clone().all(|y| y > LOW_M) {
+            GrowthStyle::Floating
+        } else if heights.fold(0.0, f32::at_least) * *growth.scale[1] > LOW_M {
+            GrowthStyle::Tall
+        } else {
+            GrowthStyle::Low
+        };
+        let mut stamp = Stamp::default();
+        let mut area_m2 = 0.0;
+        for part in &model.parts {
+            let pattern = part.pattern.filter(|_| style != GrowthStyle::Floating);
+            let mesh = match pattern {
+                Some(_) => shapes::patterned_part(part),
+                None => shapes::part(part),
+            };
+            area_m2 += mesh.area_m2();
+            stamp.add(&mesh, sunlight, |vertex| match pattern {
+                Some(pattern) => growth_atlas::texel(pattern, vertex.on_pattern),
+                None => SceneryVertex::LEVEL,
+            });
+        }
+        Self {
+            stamp,
+            style,
+            plain,
+            area_m2,
         }
     }
 }
 
-/// A mesh's lowest and highest y. The highest is always above 0.
-fn heights_m(mesh: &Mesh) -> (f32, f32) {
-    let heights = mesh.vertices.iter().map(|vertex| vertex.position.y);
-    heights.fold((f32::MAX, 0.01), |(low, high), y| {
-        (low.at_most(y), high.at_least(y))
-    })
-}
-
-/// Calls `plant` with the transform and tint of each copy of the map's growth number `index`.
+/// Calls `plant` with each copy of the map's growth number `index`.
 pub fn place_copies(
     index: usize,
-    mesh: &Mesh,
+    kind: &GrowthKind,
     world: &World,
-    mut plant: impl FnMut(Affine3A, Colour),
+    mut plant: impl FnMut(StampPlacement),
 ) {
     let growth = &world.map.growth[index];
-    let (_, height_m) = heights_m(mesh);
+    let tallest_m = kind.stamp.heights_m()[1].at_least(0.01) * *growth.scale[1];
+    let spread_m = 1.0 + 0.6 * *growth.each as f32;
+    let mut balls = Vec::new();
     let mut rng = Rng::new(u64::from(world.map.seed) + index as u64, "growth");
     let areas = growth_areas(growth.on, world);
     for _ in 0..*growth.clumps {
@@ -63,21 +95,22 @@ pub fn place_copies(
             None => Vec2::new(rng.between(0.0, 1.0), rng.between(0.0, 1.0)) * world.map.size_m(),
         };
         let tint = *(growth.tints.get(rng.below(growth.tints.len()))).unwrap_or(&Colour::WHITE);
+        find_balls(world, clump, spread_m, &mut balls);
         for _ in 0..*growth.each {
-            let spot = clump + rng.in_ball().xz() * (1.0 + 0.6 * *growth.each as f32);
+            let spot = clump + rng.in_ball().xz() * spread_m;
             let mut scale = rng.between(*growth.scale[0], *growth.scale[1]);
             let mut root = Vec3::new(spot.x, Floe::KEEL_M, spot.y);
             if !matches!(growth.on, GrowthSite::Ice) {
-                root = root_position(world, spot);
+                root = root_position(world, spot, &balls);
                 // In the shallows all of them shrink, so that their tips do not line up.
-                let tallest_m = height_m * *growth.scale[1];
                 scale *= ((HIGHEST_TIP_M - root.y) / tallest_m).at_most(1.0);
             }
-            let turn = rotation(Vec3::Y, rng.between(-PI, PI));
-            plant(
-                Affine3A::from_scale_rotation_translation(Vec3::splat(scale), turn, root),
-                tint.scaled(rng.between(0.8, 1.1)),
-            );
+            plant(StampPlacement {
+                root,
+                turn: unit_vector(rng.between(-PI, PI)),
+                scale,
+                tint: tint.scaled(rng.between(0.8, 1.1)),
+            });
         }
     }
 }
@@ -110,36 +143,47 @@ fn growth_areas(footing: GrowthSite, world: &World) -> Vec<(Vec2, f32)> {
     }
 }
 
-/// The top of the ground or rock at a spot, sunk a little so that nothing floats over a hollow.
-fn root_position(world: &World, spot: Vec2) -> Vec3 {
-    let ground = Vec3::new(spot.x, world.seabed.height(spot.x, spot.y), spot.y);
-    let balls = world
-        .solids_near(ground, 0.0)
-        .flat_map(|solid| [(solid.a, solid.radius), (solid.b, solid.radius)]);
-    let tops = balls.filter_map(|(centre, radius)| {
+/// Lists the centres and radii of the solids' ends that reach within `spread_m` of a spot.
+fn find_balls(world: &World, spot: Vec2, spread_m: f32, balls: &mut Vec<(Vec3, f32)>) {
+    balls.clear();
+    for solid in world.solids_near(Vec3::new(spot.x, 0.0, spot.y), spread_m) {
+        let reach_m = solid.radius + spread_m;
+        for end in [solid.a, solid.b] {
+            if end.xz().distance_squared(spot) < reach_m * reach_m {
+                balls.push((end, solid.radius));
+            }
+        }
+    }
+}
+
+/// The top of the ground or of any ball at a spot, sunk a little so that nothing floats over a hollow.
+fn root_position(world: &World, spot: Vec2, balls: &[(Vec3, f32)]) -> Vec3 {
+    let tops = balls.iter().filter_map(|(centre, radius)| {
         let room = radius * radius * 0.75 - centre.xz().distance_squared(spot);
         (room > 0.0).then(|| centre.y + room.sqrt())
     });
     let tops = tops.filter(|&top| top < HIGHEST_ROOT_M);
-    ground.with_y(tops.fold(ground.y, f32::at_least) - 0.1)
+    let top = tops.fold(world.seabed.height(spot.x, spot.y), f32::at_least);
+    Vec3::new(spot.x, top - 0.1, spot.y)
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
     use crate::base::assets::{RepoStorage, load_toml};
-    use crate::render::shapes;
 
     #[test]
     fn jellyfish_hang_in_mid_water_and_stay_under_the_surface_over_a_bank() {
         let world = World::load(&RepoStorage, "roads").unwrap();
         let kinds = &world.map.growth;
         let index = kinds.iter().position(|it| it.model == "jelly").unwrap();
-        let mesh = shapes::model(&load_toml(&RepoStorage, "models", "jelly").unwrap());
-        assert_eq!(GrowthStyle::of(&kinds[index], &mesh), GrowthStyle::Floating);
+        let model = load_toml(&RepoStorage, "models", "jelly").unwrap();
+        let sunlight = Sunlight::new(&world.map.water, Vec3::Y);
+        let kind = GrowthKind::new(&kinds[index], &model, &sunlight);
+        assert_eq!(kind.style, GrowthStyle::Floating);
         let mut over_banks = 0;
-        place_copies(index, &mesh, &world, |to_world, _| {
-            let top = to_world.transform_point3(Vec3::Y * heights_m(&mesh).1);
+        place_copies(index, &kind, &world, |copy| {
+            let top = copy.root + Vec3::Y * kind.stamp.heights_m()[1] * copy.scale;
             let ground = world.seabed.height(top.x, top.z);
             assert!((ground + LOW_M..HIGHEST_TIP_M + 0.01).contains(&top.y));
             over_banks += usize::from(ground > -30.0);

@@ -9,11 +9,13 @@ mod block_meshes;
 mod budget;
 mod cracks;
 mod growth;
+mod growth_atlas;
 mod ice;
 mod renderer;
 mod rocks;
 mod seabed;
 mod stain_noise;
+mod stone;
 
 pub use baker::SceneryBaker;
 pub use ice::floe_outline;

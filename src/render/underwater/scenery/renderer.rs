@@ -4,15 +4,15 @@ use arrayvec::ArrayVec;
 use glam::{Vec3, Vec3Swizzles};
 
 use super::block::{BlockLayer, SceneryBlock};
-use super::block_meshes::{BlockMeshes, QUARTERS, QuarterMeshes};
+use super::block_meshes::{BlockMeshes, QUARTERS};
 use super::budget::{self, VisibleBlock};
 use super::seabed;
 use crate::base::maths::floor;
-use crate::gpu::frame::Program;
+use crate::gpu::frame::Sampled;
 use crate::render::mesh::{MeshPacker, Sunlight};
 use crate::render::underwater::SeaLight;
 use crate::render::underwater::uniforms::fade_out_by;
-use crate::render::{FrameBuilder, GpuResources, StereoCamera, materials};
+use crate::render::{FrameBuilder, GpuResources, StereoCamera};
 use crate::sim::sea::World;
 use crate::sim::sea::map::BLOCK_M;
 
@@ -34,6 +34,8 @@ pub struct Scenery {
     blocks: Vec<SceneryBlock>,
     /// Each block's bounding box. They are kept apart, since a frame tests many and draws few.
     boxes: Vec<(Vec3, Vec3)>,
+    /// The stone and the patterns of growth, which are made before the first block.
+    pub(super) textures: Option<[Sampled; 2]>,
 }
 
 impl Scenery {
@@ -58,29 +60,28 @@ impl Scenery {
         let (vertices, triangles) = meshes.size();
         packer.packed.reserve(
             vertices,
-            triangles + meshes.quarters.len() * meshes.quarters[0].ground.len(),
+            2 * triangles + meshes.quarters.len() * meshes.quarters[0].ground.len(),
         );
-        // The ground's vertices come first, so that its triangles need no renumbering.
-        packer.add(&meshes.ground);
+        packer.add_vertices(&meshes.ground.vertices, 0.0);
         let extents = QUARTERS.map(|quarter| {
             let (low, high) = seabed::extent(&meshes.ground.vertices, quarter);
             (low - origin, high - origin)
         });
-        let lay =
-            |layer: &mut BlockLayer, packer: &mut MeshPacker, quarter: &QuarterMeshes, extent| {
-                let first = packer.packed.triangles.len();
-                packer.packed.triangles.extend_from_slice(quarter.ground);
-                layer.push(first..packer.packed.triangles.len(), extent);
-            };
         let [mut ground, mut solid, mut tall, mut low] = <[BlockLayer; 4]>::default();
         let each = || meshes.quarters.iter();
-        for (quarter, extent) in each().zip(extents) {
-            lay(&mut ground, &mut packer, quarter, extent);
+        let mut ground_triangles = [const { 0..0 }; QUARTERS.len()];
+        for ((quarter, extent), triangles) in each().zip(extents).zip(&mut ground_triangles) {
+            let first = packer.packed.triangles.len();
+            packer.add_triangles(quarter.ground);
+            *triangles = first..packer.packed.triangles.len();
+            ground.push(triangles.clone(), extent);
         }
         let mut ground_and_rock = BlockLayer::default();
-        for (quarter, extent) in each().zip(extents) {
+        for ((quarter, extent), triangles) in each().zip(extents).zip(ground_triangles) {
             let first = solid.0.len();
-            lay(&mut solid, &mut packer, quarter, extent);
+            let start = packer.packed.triangles.len();
+            packer.packed.triangles.extend_from_within(triangles);
+            solid.push(start..packer.packed.triangles.len(), extent);
             solid.pack(&quarter.rock, &mut packer);
             ground_and_rock.0.extend_from_slice(&solid.0[first..]);
             solid.pack(&quarter.floating, &mut packer);
@@ -116,6 +117,9 @@ impl Scenery {
         world: &World,
         tick: u32,
     ) {
+        let Some([stone, patterns]) = self.textures else {
+            return;
+        };
         let range_m = light.visibility_m() * SOLID_REACH;
         let mut visible = ArrayVec::new();
         self.find_visible(camera, world, range_m, &mut visible);
@@ -126,12 +130,12 @@ impl Scenery {
         ];
         let growth_m = budget::fit(&mut visible, camera, range_m, growth_m);
 
-        let solid = light.scenery_state(tick);
+        let solid = light.scenery_state(tick, stone);
         for it in &visible {
             it.draw(builder, &solid, &it.ground, 0.0);
             it.draw(builder, &solid, &it.solid, 0.0);
         }
-        let living = light.fog_state(Program::Growth, &materials::THIN);
+        let living = light.growth_state(patterns);
         let [tall_fade, low_fade] = growth_m.map(|reach_m| fade_out_by(reach_m)[0]);
         for it in &visible {
             it.draw(builder, &living, &it.tall, tall_fade);

@@ -5,7 +5,7 @@ use glam::Vec3;
 use super::StainNoise;
 use crate::base::maths::{FastMinMax, smooth_ramp};
 use crate::render::mesh::Mesh;
-use crate::render::shapes::tube;
+use crate::render::shapes::unlit_tube;
 use crate::sim::sea::{Placement, Rock, World};
 
 /// Lumps stand out from the solid, and hollows sink into it, by at most this share of its radius.
@@ -47,21 +47,24 @@ pub fn mesh(rock: &Rock, world: &World, noise: &StainNoise) -> Mesh {
         .iter()
         .map(|&(centre, radius)| (centre, radius, look.colour))
         .collect();
-    let mut mesh = tube(&rings, if largest > 3.0 { 10 } else { 7 }, 1.0);
+    let mut mesh = unlit_tube(&rings, if largest > 3.0 { 10 } else { 7 }, 1.0);
     for vertex in &mut mesh.vertices {
         let lump = noise.at(1, vertex.position, 2.6);
         vertex.position += vertex.normal * lump * LUMPINESS * largest.at_most(4.0);
         vertex.colour = vertex.colour.scaled(1.0 + 0.5 * lump);
     }
     let mut mesh = mesh.smooth();
+    // The ground changes little under a boulder.
+    let foot_m = (rock.spine.len() == 2).then(|| world.seabed.height(start.x, start.z));
     for vertex in &mut mesh.vertices {
         let at = vertex.position;
         let crust = look.crust[0].mix(
             look.crust[1],
             smooth_ramp(noise.at(2, at, 6.0), -0.15, 0.15),
         );
-        let crusted = smooth_ramp(vertex.normal.y + 1.3 * noise.at(3, at, 3.0), -0.15, 0.65);
-        let open = smooth_ramp(at.y - world.seabed.height(at.x, at.z), -1.0, 3.0);
+        let crusted = smooth_ramp(vertex.normal.y + 0.9 * noise.at(3, at, 3.0), 0.2, 0.9);
+        let ground_m = foot_m.unwrap_or_else(|| world.seabed.height(at.x, at.z));
+        let open = smooth_ramp(at.y - ground_m, -1.0, 3.0);
         vertex.colour = vertex
             .colour
             .mix(crust, crusted * 0.85)

@@ -1,12 +1,10 @@
 //! Makes the meshes of the seabed.
 
-use std::f32::consts::TAU;
-
 use glam::{Vec2, Vec3};
 
-use super::StainNoise;
-use crate::base::maths::{FastMinMax, ramp, rough_sine, smooth_ramp};
-use crate::render::mesh::{Vertex, grid_triangles};
+use super::{StainNoise, stone};
+use crate::base::maths::{FastMinMax, smooth_ramp};
+use crate::render::mesh::{STONE_TO_SAND, Vertex, grid_triangles};
 use crate::sim::sea::map::BLOCK_M;
 use crate::sim::sea::{Seabed, World};
 
@@ -16,10 +14,6 @@ const HALF: usize = CELLS / 2;
 const CORNERS: usize = CELLS + 1;
 /// A rock or landmark darkens the ground this far from it.
 const SHADE_M: f32 = 4.0;
-/// How often the layers of a cliff repeat, in radians for each metre of height.
-const STRATA_RAD_PER_M: f32 = 0.62;
-/// Those layers show where the y of the ground's normal is less than this.
-const CLIFF_NORMAL: f32 = 0.94;
 
 /// A block's corners, row by row, in the world's space. They are the very ones that
 /// [`Seabed::height`] uses.
@@ -38,33 +32,54 @@ pub fn corners(world: &World, [east, south]: [usize; 2], noise: &StainNoise) -> 
         Vec3::new(spot.x, heights[z + 1][x + 1], spot.y)
     };
     let nearest_m = nearest_solids(world, position);
+    let look = &world.map.seabed;
+    let cliff = stone::cliff_colour(&world.map);
+    let (lowest, highest) = world.seabed.range_m();
+    let per_m = 1.0 / (highest - lowest + 0.01);
+    let mut forms = world.map.ridges.iter().chain(&world.map.channels);
+    let has_stains = forms.any(|form| form.colour.is_some());
+    let last = *world.map.blocks * CELLS;
     let mut vertices = Vec::with_capacity(CORNERS * CORNERS);
     for (z, nearest_m) in nearest_m.iter().enumerate() {
-        for (x, &nearest_m) in nearest_m.iter().enumerate() {
-            let normal = Vec3::new(
-                heights[z + 1][x] - heights[z + 1][x + 2],
-                2.0 * Seabed::CELL_M,
-                heights[z][x + 1] - heights[z + 2][x + 1],
-            );
+        let [before, here, after] = [&heights[z], &heights[z + 1], &heights[z + 2]];
+        let is_inner_row = (1..last).contains(&(south * CELLS + z));
+        vertices.extend((0..CORNERS).map(|x| {
             let at = position(x, z);
-            let mut vertex = corner(
-                world,
-                [west + x as i32, north + z as i32],
-                at,
-                normal.normalize(),
-            );
-            // The map's rim is left plain, since it must meet its own far side.
-            let column = east * CELLS + x;
-            let row = south * CELLS + z;
-            let last = *world.map.blocks * CELLS;
-            if (1..last).contains(&column) && (1..last).contains(&row) {
-                let shade = 0.55 + 0.45 * smooth_ramp(nearest_m, -1.0, SHADE_M);
-                vertex.colour = vertex
-                    .colour
-                    .scaled(shade * (1.0 + 0.16 * noise.at(0, at, 9.0)));
+            let normal = Vec3::new(
+                here[x] - here[x + 2],
+                2.0 * Seabed::CELL_M,
+                before[x + 1] - after[x + 1],
+            )
+            .normalize();
+            let mut colour = look.trough.mix(look.peak, (at.y - lowest) * per_m);
+            let [bare, sandy] = STONE_TO_SAND;
+            if normal.y < sandy {
+                colour = colour.mix(cliff, smooth_ramp(normal.y, sandy, bare));
             }
-            vertices.push(vertex);
-        }
+            let mut glow = 0.0;
+            if has_stains
+                && let Some((form, share)) =
+                    world
+                        .seabed
+                        .stain(&world.map, west + x as i32, north + z as i32)
+            {
+                colour = colour.mix(form.colour.unwrap_or(colour), share);
+                glow = form.lava.map_or(0.0, |_| share);
+            }
+            // The map's rim is left plain, since it must meet its own far side.
+            if is_inner_row && (1..last).contains(&(east * CELLS + x)) {
+                let mut shade = 1.0 + 0.16 * noise.at(0, at, 9.0);
+                if nearest_m[x] < SHADE_M {
+                    shade *= 0.55 + 0.45 * smooth_ramp(nearest_m[x], -1.0, SHADE_M);
+                }
+                colour = colour.scaled(shade);
+            }
+            Vertex {
+                normal,
+                glow,
+                ..Vertex::new(at, colour)
+            }
+        }));
     }
     vertices
 }
@@ -123,32 +138,6 @@ pub fn extent(corners: &[Vertex], [right, down]: [usize; 2]) -> (Vec3, Vec3) {
         }
     }
     (low, high)
-}
-
-/// A corner of the grid in its own colour, before any shade.
-#[inline(always)]
-fn corner(world: &World, [east, south]: [i32; 2], at: Vec3, normal: Vec3) -> Vertex {
-    let seabed = &world.seabed;
-    let look = &world.map.seabed;
-    let (lowest, highest) = seabed.range_m();
-    let mut colour = (look.trough).mix(look.peak, ramp(at.y, lowest - 0.01, highest));
-    if let Some([dark, light]) = look.strata.filter(|_| normal.y < CLIFF_NORMAL) {
-        let layer = smooth_ramp(rough_sine(at.y * (STRATA_RAD_PER_M / TAU)), -0.6, 0.6);
-        colour = colour.mix(
-            dark.mix(light, layer),
-            smooth_ramp(normal.y, CLIFF_NORMAL, 0.8),
-        );
-    }
-    let mut glow = 0.0;
-    if let Some((form, share)) = seabed.stain(&world.map, east, south) {
-        colour = colour.mix(form.colour.unwrap_or(colour), share);
-        glow = form.lava.map_or(0.0, |_| share);
-    }
-    Vertex {
-        normal,
-        glow,
-        ..Vertex::new(at, colour)
-    }
 }
 
 #[cfg(test)]

@@ -1,24 +1,33 @@
 //! The noise that stains and roughens ground, rock and ice.
 
-use glam::{Vec2, Vec3};
+use glam::Vec3;
 
-use crate::base::maths::NoiseOctave;
+use crate::base::maths::Noise;
 
-/// Four independent noise fields.
+const SIDE: usize = 64;
+const TEXELS_PER_BUMP: usize = 4;
+
+/// A table of noise, which is read at its nearest texel, since vertices are farther apart than those.
 #[derive(Debug)]
-pub struct StainNoise([NoiseOctave; 4]);
+pub struct StainNoise(Box<[f32; SIDE * SIDE]>);
 
 impl StainNoise {
-    const BUMPS: u32 = 16;
-
     pub fn new(seed: u32) -> Self {
-        Self([0, 1, 2, 3].map(|which| NoiseOctave::new(seed ^ which, Self::BUMPS)))
+        let noise = Noise {
+            seed,
+            frequency: (SIDE / TEXELS_PER_BUMP) as u32,
+            octaves: 1,
+        };
+        Self((noise.texels(SIDE).try_into()).expect("there is a value for each texel"))
     }
 
-    /// Field `which` at a point, from -1 to 1, in blotches of about `size_m`.
+    /// One of four fields at a point, from -1 to 1, in blotches of about `size_m`.
     #[inline(always)]
     pub fn at(&self, which: usize, at: Vec3, size_m: f32) -> f32 {
-        let spot = Vec2::new(at.x + 0.7 * at.y, at.z - 0.6 * at.y);
-        self.0[which].at(spot / (size_m * Self::BUMPS as f32))
+        let texel = |metres: f32, start: usize| {
+            let texels = (metres * (TEXELS_PER_BUMP as f32 / size_m)) as i32;
+            (texels as usize).wrapping_add(start * which) % SIDE
+        };
+        self.0[texel(at.z - 0.6 * at.y, 23) * SIDE + texel(at.x + 0.7 * at.y, 37)]
     }
 }
