@@ -26,6 +26,7 @@ mod halocline_view;
 pub mod interior;
 mod mesh;
 mod pipeline;
+pub mod portrait;
 mod sinking;
 mod turntable;
 pub mod underwater;

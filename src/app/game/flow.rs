@@ -145,6 +145,7 @@ impl Flow {
             self.update_overlay(services);
             self.update_shipyard(services)?;
         }
+        super::portraits::paint_for_menus(self.menus.as_ref(), services)?;
         self.hold_notices_in_play(services);
         Ok(())
     }

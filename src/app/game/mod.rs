@@ -25,6 +25,7 @@ mod lessons;
 mod load_failure;
 mod online;
 mod perf;
+mod portraits;
 mod replay_saver;
 mod report;
 mod scene_loader;

@@ -267,7 +267,13 @@ impl SceneLoader {
             SceneState::Heist(heist_screen) => heist_screen.load(storage, resources)?,
             SceneState::Sea(_) => {}
         }
-        Ok(())
+        super::portraits::paint_for_scene(
+            &self.state,
+            &mut ui.portraits,
+            storage,
+            resources,
+            profile,
+        )
     }
 
     /// Describes a bundle's map to the menus and the scene, in words that are fit to show.

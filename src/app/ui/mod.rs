@@ -16,6 +16,7 @@ pub mod morse_widgets;
 mod order_list;
 mod painter;
 pub mod panel;
+mod portraits;
 pub mod replay_panel;
 mod resources;
 mod scope;
@@ -30,6 +31,7 @@ pub use keycaps::Keycaps;
 pub use layer::{Exact, Layer, Loaded};
 pub use morse_key::MorseKey;
 pub use painter::{Painter2d, TextStyle, paint_bottom_screen, paint_layer, text_style};
+pub use portraits::{PortraitPlace, PortraitUser, Portraits};
 pub use resources::UiResources;
 pub use shape::Shape;
 

@@ -2,8 +2,8 @@
 
 use glam::Vec2;
 
-use super::Keycaps;
 use super::font::{ATLAS_SIDE, Font};
+use super::{Keycaps, Portraits};
 use crate::app::input::Bindings;
 use crate::base::assets::{Diagnostic, Storage, read_romfs_text};
 use crate::gpu::frame::{BufferId, TextureFilter, TextureFormat, Wrap};
@@ -20,6 +20,7 @@ pub struct UiResources {
     pub keycaps: Keycaps,
     /// Which button does what: a copy of the settings', for hints. Set by [`Self::set_bindings`].
     pub bindings: Bindings,
+    pub portraits: Portraits,
     /// A layer that was painted in another generation is out of date.
     pub(super) generation: u32,
 }
@@ -40,6 +41,7 @@ impl UiResources {
             quad_indices: QuadBatch::create_indices(resources),
             keycaps: Keycaps::CONSOLE,
             bindings: Bindings::default(),
+            portraits: Portraits::new(resources),
             generation: 1,
         })
     }

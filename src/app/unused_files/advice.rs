@@ -6,7 +6,9 @@ use crate::app::file_kind::FileKind;
 use crate::app::replays::folder as replays;
 use crate::app::{identity_file, mutes, server_keys};
 use crate::base::assets::palette::{self, PaletteKind};
-use crate::base::assets::{CUSTOM_FOLDERS, TextFile, validate_extension};
+use crate::base::assets::{
+    CUSTOM_FOLDERS, PORTRAIT_EXTENSION, PORTRAIT_FOLDER, TextFile, validate_extension,
+};
 
 /// The files at the top, each with the words that people call it by.
 const TOP_FILES: [(&str, &str); 8] = [
@@ -175,6 +177,8 @@ impl<'a> FolderEntry<'a> {
             }
             replays::EXTENSION => unused([(self.folder != replays::FOLDER)
                 .then(|| format!("move it to `{}/`", replays::FOLDER))]),
+            PORTRAIT_EXTENSION => unused([(self.folder != PORTRAIT_FOLDER)
+                .then(|| format!("move it to `{PORTRAIT_FOLDER}/`"))]),
             "hex" | "gpl" | "pal" => self.palette_advice(),
             "png" if self.is_among_palettes() || is_swatches || is_palette_name => {
                 self.palette_advice()

@@ -8,6 +8,9 @@ use super::{Diagnostic, Storage, is_missing};
 
 /// The folders of `romfs/` that a player may add to.
 pub const CUSTOM_FOLDERS: [&str; 6] = ["missions", "maps", "decks", "models", "rooms", "props"];
+/// One more, whose files are not TOML.
+pub const PORTRAIT_FOLDER: &str = "portraits";
+pub const PORTRAIT_EXTENSION: &str = "portrait";
 
 /// The path of a name such as `palettes/night.hex` within a folder, in the letter case that it has
 /// on the disk. Of several spellings the exact one wins, and then the first. A missing part is
@@ -53,7 +56,7 @@ impl<'a> OverlayStorage<'a> {
     /// The player's file of this name, if they have one.
     fn custom_file(&self, name: &str) -> Option<(PathBuf, io::Result<Vec<u8>>)> {
         let (folder, file) = name.split_once('/')?;
-        if !CUSTOM_FOLDERS.contains(&folder) || !is_plain_name(file) {
+        if !CUSTOM_FOLDERS.contains(&folder) && folder != PORTRAIT_FOLDER || !is_plain_name(file) {
             return None;
         }
         let path = resolve_path(self.base, self.data_folder, name);

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::palette::EXTENSIONS;
-use super::{Diagnostic, fold_case};
+use super::{Diagnostic, PORTRAIT_EXTENSION, fold_case};
 
 /// Fails for a file whose name Notepad has added `.txt` to, which Windows then hides.
 pub fn validate_extension(path: &Path) -> Result<(), Diagnostic> {
@@ -11,7 +11,8 @@ pub fn validate_extension(path: &Path) -> Result<(), Diagnostic> {
     let meant = name.strip_suffix(".txt").and_then(|it| it.rsplit_once('.'));
     match meant {
         Some((_, extension))
-            if ["toml", "txt", "key"].contains(&extension) || EXTENSIONS.contains(&extension) =>
+            if ["toml", "txt", "key", PORTRAIT_EXTENSION].contains(&extension)
+                || EXTENSIONS.contains(&extension) =>
         {
             Err(Diagnostic::in_file(
                 path.display(),

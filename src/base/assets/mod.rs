@@ -29,7 +29,9 @@ pub use atomic_write::{
 };
 pub use bounds::{BoundedF32, BoundedUsize, FormatVersion, at_most, short, validate_printable};
 pub use colour::Colour;
-pub use data_folder::{CUSTOM_FOLDERS, OverlayStorage, list_folder, resolve_path};
+pub use data_folder::{
+    CUSTOM_FOLDERS, OverlayStorage, PORTRAIT_EXTENSION, PORTRAIT_FOLDER, list_folder, resolve_path,
+};
 pub use diagnostic::Diagnostic;
 pub use extension::validate_extension;
 pub use id::{AssetId, fold_case};

@@ -30,11 +30,12 @@ use crate::base::assets::model::Model;
 use crate::base::assets::paint::parse_paints;
 use crate::base::assets::palette::{Palette, is_palette};
 use crate::base::assets::{
-    AssetId, CUSTOM_FOLDERS, Diagnostic, ListFile, OverlayStorage, Storage, TextFile, list_folder,
-    parse_toml, read_referenced, read_text, validate_extension,
+    AssetId, CUSTOM_FOLDERS, Diagnostic, ListFile, OverlayStorage, PORTRAIT_EXTENSION, Storage,
+    TextFile, list_folder, parse_toml, read_referenced, read_text, validate_extension,
 };
 use crate::base::unicode::escape_controls;
 use crate::chat::word_filter::WordFilter;
+use crate::render::portrait::PortraitReader;
 use crate::sim::heist::Prop;
 use crate::sim::loadout::{BoatClass, CrewFile};
 use crate::sim::mission::{CustomKind, CustomScene, CustomSceneList};
@@ -94,6 +95,11 @@ fn check_file(storage: &dyn Storage, path: &Path) -> Result<&'static str, Diagno
             advice.unwrap_or(diagnostic)
         }),
         (_, "key") => check(FileKind::Identity),
+        (_, PORTRAIT_EXTENSION) => {
+            let data = data_folder(path);
+            let overlay = OverlayStorage::new(storage, &data);
+            (PortraitReader::load(storage)?.parse(&file()?, &overlay)).map(|_| "a portrait")
+        }
         (_, "tune") => MusicScore::parse(&file()?).map(|_| "a tune"),
         _ if is_palette(storage, path) => Palette::load(storage, path)
             .and(validate_palette_name(path))

@@ -32,10 +32,30 @@ impl GpuResources {
     }
 
     pub fn create_texture(&mut self, texture: Texture) -> Sampled {
-        let id = TextureId(self.mark.textures);
-        self.mark.textures += 1;
-        self.pending.push(Upload::Texture(id, texture));
+        let id = self.reserve_texture();
+        self.fill_texture(id, texture);
         Sampled::Texture(id)
+    }
+
+    /// An id with no texture yet, for one that comes and goes out of the stack's order. Nothing
+    /// may be released to a mark that is below it.
+    pub fn reserve_texture(&mut self) -> TextureId {
+        self.mark.textures += 1;
+        TextureId(self.mark.textures - 1)
+    }
+
+    /// Gives a texture to a reserved id that has none.
+    pub fn fill_texture(&mut self, id: TextureId, texture: Texture) {
+        self.pending.push(Upload::Texture(id, texture));
+    }
+
+    /// Frees the texture that a reserved id was given.
+    pub fn empty_texture(&mut self, id: TextureId) {
+        let is_its = |upload: &Upload| matches!(upload, Upload::Texture(it, _) if *it == id);
+        match self.pending.iter().position(is_its) {
+            Some(unsent) => _ = self.pending.remove(unsent),
+            None => self.pending.push(Upload::RetireTexture(id)),
+        }
     }
 
     /// The current top of the stack.

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::script::MissionScript;
+use super::script::{MissionAction, MissionScript};
 use super::{Scene, validate};
 use crate::base::assets::{Diagnostic, Storage, load_toml, read_romfs_text};
 use crate::sim::DialogueLine;
@@ -86,6 +86,17 @@ impl SceneInfo {
             map: name.into(),
             ..Self::default()
         })
+    }
+
+    /// The speaker of each line that may be said in play.
+    pub fn radio_speakers(&self) -> Vec<&str> {
+        let actions = self.script.iter().flat_map(|script| script.actions());
+        let lines = actions.filter_map(|action| match action {
+            MissionAction::Say(line) => Some(line),
+            MissionAction::Shot(shot) => Some(&shot.say),
+            _ => None,
+        });
+        lines.map(|line| line.0.speaker.as_str()).collect()
     }
 
     pub fn has_medals(&self) -> bool {

@@ -6,10 +6,13 @@ use std::ops::Range;
 use glam::{Vec2, Vec3};
 
 use crate::app::input::{Buttons, Input, SkipGuard};
-use crate::app::ui::{INK, IVORY, LETTERS_PER_TICK, LINE, PHOSPHOR, Painter2d, Shape, text_style};
+use crate::app::ui::{
+    INK, IVORY, LETTERS_PER_TICK, LINE, PHOSPHOR, Painter2d, PortraitPlace, Shape, text_style,
+};
 use crate::audio::{Mixer, Sound};
 use crate::base::maths::{TICK_S, direction};
 use crate::base::unicode::first_chars;
+use crate::render::portrait::PortraitSize;
 use crate::sim::DialogueLine;
 use crate::sim::heist::play::{Heist, HeistPhase};
 
@@ -20,7 +23,13 @@ const SHOTS: [[f32; 4]; 4] = [
     [2.3, -0.05, -0.05, 15.5],
     [-0.5, -0.06, 0.2, 17.5],
 ];
-const TEXT_WIDTH_PX: f32 = 372.0;
+/// The speaker stands up out of the strip that holds their words.
+const PORTRAIT: PortraitPlace = PortraitPlace {
+    corner: Vec2::new(8.0, 152.0),
+    size: PortraitSize::Large,
+};
+const TEXT_LEFT_PX: f32 = 98.0;
+const TEXT_WIDTH_PX: f32 = 294.0;
 /// At dusk, when the boat's lights go out in the last line, and when they flicker before that.
 const LIGHTS_OUT_TICKS: u32 = 55;
 const FLICKER_TICKS: Range<u32> = 30..38;
@@ -124,7 +133,7 @@ impl CutscenePlayer {
         let rows = || painter.ui.font().wrap(&line.text, TEXT_WIDTH_PX);
         let height = rows().count().max(2) as f32 * LINE + 22.0;
         let rows = rows();
-        let mut corner = Vec2::new(14.0, 240.0 - height + 5.0);
+        let mut corner = Vec2::new(TEXT_LEFT_PX, 240.0 - height + 5.0);
         painter.fill(
             Shape::rectangle(0.0, 240.0 - height, 400.0, height),
             INK.opaque(),
@@ -136,5 +145,7 @@ impl CutscenePlayer {
             painter.text(corner, text_style(IVORY), first_chars(row, letters));
             letters = letters.saturating_sub(row.chars().count());
         }
+        PORTRAIT.draw_frame(painter);
+        PORTRAIT.draw(painter, &line.speaker, self.ticks, line.text.len());
     }
 }

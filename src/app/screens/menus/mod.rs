@@ -42,6 +42,7 @@ use crate::app::input::{Input, SkipGuard};
 use crate::app::replays::SaveProgress;
 use crate::app::ui::Painter2d;
 use crate::app::ui::menu::{FocusNavigator, MenuArt};
+use crate::render::portrait::PortraitSize;
 use crate::sim::loadout::Loadout;
 use actions::MenuState;
 use context::MenuView;
@@ -298,6 +299,11 @@ impl Menus {
     /// The boat that the shipyard shows, while it is open.
     pub fn previewed_loadout(&self) -> Option<&Loadout> {
         self.layout.previewed_loadout.as_ref()
+    }
+
+    /// The portraits on the page, each by its owner's name.
+    pub fn portraits(&self) -> impl Iterator<Item = (&str, PortraitSize)> + Clone {
+        self.layout.top.portraits()
     }
 
     /// The buttons on which `label` is written, in the order in which they were labelled.

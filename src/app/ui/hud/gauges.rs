@@ -5,6 +5,7 @@ use std::f32::consts::TAU;
 use glam::Vec2;
 
 use super::layout::{Layout, TOP_BAND};
+use super::radio::{RADIO_PX, RADIO_TEXT_PX};
 use super::{MIDDLE, PLAIN, draw_bar_backing, fill_bar};
 use crate::app::ui::painter::TextStyle;
 use crate::app::ui::shape::Shape;
@@ -35,6 +36,12 @@ const TUBE_BARS: [Shape; 2] = [
     Shape::rectangle(358.0, 227.0, 30.0, 6.0),
 ];
 
+/// How far the gauges at some `x` rise. Only those on the left must clear the radio's portrait.
+fn lift_at(x: f32, lift_px: u8) -> Vec2 {
+    let most_px = if x < MIDDLE { RADIO_PX } else { RADIO_TEXT_PX };
+    Vec2::Y * f32::from(lift_px.saturating_sub(RADIO_PX - most_px))
+}
+
 /// Draws the compass at the top; the hull, the air and the depth on the left; and the tubes on the
 /// right. Those at the bottom are raised by `lift_px`.
 pub fn draw_gauges(
@@ -45,10 +52,10 @@ pub fn draw_gauges(
     is_below_layer: Option<bool>,
     lift_px: u8,
 ) {
-    let lift = Vec2::Y * f32::from(lift_px);
+    let lift = |shape: Shape| lift_at(shape.centre.x, lift_px);
     layout.reserve(TOP_BAND);
     for corner in CORNERS {
-        layout.reserve(corner.at(corner.centre - lift));
+        layout.reserve(corner.at(corner.centre - lift(corner)));
     }
     painter.layer(
         Layer::Gauges,
@@ -78,10 +85,16 @@ pub fn draw_gauges(
     let air = own.air_s / own.stats.air_s.at_least(1.0);
     let levels = [(hull, hull_colour), (air, AIR.opaque())];
     for (bar, (share, colour)) in LEVEL_BARS.into_iter().zip(levels) {
-        fill_bar(painter, bar.corner() - lift, bar.half * 2.0, share, colour);
+        fill_bar(
+            painter,
+            bar.corner() - lift(bar),
+            bar.half * 2.0,
+            share,
+            colour,
+        );
     }
     for (bar, loaded) in TUBE_BARS.into_iter().zip(own.tubes_loaded()) {
-        draw_tube(painter, bar.corner() - lift, loaded);
+        draw_tube(painter, bar.corner() - lift(bar), loaded);
     }
 }
 
@@ -90,7 +103,7 @@ fn draw_fixtures(
     painter: &mut Painter2d,
     &(homing, lift_px, is_below_layer): &(u8, u8, Option<bool>),
 ) {
-    let at = |x: f32, y: f32| Vec2::new(x, y - f32::from(lift_px));
+    let at = |x: f32, y: f32| Vec2::new(x, y) - lift_at(x, lift_px);
     let raised = |bar: Shape| bar.at(at(bar.centre.x, bar.centre.y));
     for side in [-1.0, 1.0] {
         let [inner, outer] = [0.0, side * (COMPASS_HALF_WIDTH_PX + 6.0)]

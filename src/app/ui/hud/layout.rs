@@ -8,7 +8,7 @@
 //! |           |   the fight  |             |
 //! | kick vote |              |    captions |
 //! | gauges    |  own boat    |       tubes |   These rise while the radio speaks.
-//! | radio                                  |
+//! | portrait, radio                        |
 //! ```
 //!
 //! Each box claims its place as it is drawn, the most important first, and one whose place is taken

@@ -1,21 +1,25 @@
-//! The radio's box: who speaks, and their line as it is typed out, with the controls in amber.
+//! The radio's box: the speaker's portrait, and their line as it is typed out, with the controls in amber.
 
 use arrayvec::{ArrayString, ArrayVec};
 use glam::Vec2;
 
 use super::layout::Layout;
 use crate::app::ui::{
-    AMBER, Exact, INK, IVORY, LETTERS_PER_TICK, Layer, PHOSPHOR, Painter2d, Shape, TextStyle,
-    UiResources,
+    AMBER, Exact, INK, IVORY, LETTERS_PER_TICK, Layer, PHOSPHOR, Painter2d, PortraitPlace, Shape,
+    TextStyle, UiResources,
 };
 use crate::base::assets::Colour;
 use crate::base::unicode::first_chars;
 use crate::render::TOP_SIZE;
+use crate::render::portrait::PortraitSize;
 use crate::sim::DialogueLine;
 
-/// The height of the screen that the box takes, with its margin.
-pub const RADIO_PX: u8 = 30;
-const WIDTH_PX: f32 = 384.0;
+/// The height of the screen that the portrait takes, and that the text does, with their margins.
+pub const RADIO_PX: u8 = 44;
+pub(super) const RADIO_TEXT_PX: u8 = 30;
+/// The text starts beside the portrait, and is this wide.
+const LEFT_PX: f32 = 51.0;
+const WIDTH_PX: f32 = 343.0;
 /// A line with more rows than this scrolls, a row in [`SCROLL_TICKS`].
 const SHOWN_ROWS: usize = 2;
 const SCROLL_TICKS: u32 = 130;
@@ -62,8 +66,10 @@ pub fn draw_radio(
     (line, age_ticks): (&DialogueLine, u32),
     bottom: f32,
 ) {
-    let height = f32::from(RADIO_PX);
-    layout.reserve(Shape::rectangle(0.0, bottom - height, TOP_SIZE.x, height));
+    for (width, height) in [(LEFT_PX, RADIO_PX), (TOP_SIZE.x, RADIO_TEXT_PX)] {
+        let height = f32::from(height);
+        layout.reserve(Shape::rectangle(0.0, bottom - height, width, height));
+    }
     // The count stops soon after the last letter, so that the layer stops changing.
     let most = if line.text.contains('{') {
         MAX_BYTES
@@ -77,6 +83,14 @@ pub fn draw_radio(
         &(line, typed, scrolls, Exact(bottom)),
         |painter, key| draw_box(painter, key.0, key.1, key.2, key.3.0),
     );
+    portrait_place(bottom).draw(painter, &line.speaker, age_ticks, line.text.len());
+}
+
+fn portrait_place(bottom: f32) -> PortraitPlace {
+    PortraitPlace {
+        corner: Vec2::new(4.0, bottom + 2.0 - f32::from(RADIO_PX)),
+        size: PortraitSize::Small,
+    }
 }
 
 /// Shows the speaker, and the first `typed` letters after their name.
@@ -95,15 +109,15 @@ fn draw_box(
     let height = rows.len() as f32 * ROW_PX + 4.0;
     let top = bottom - 1.0 - height;
     painter.fill(
-        Shape::rectangle(2.0, top, WIDTH_PX + 12.0, height),
+        Shape::rectangle(LEFT_PX - 5.0, top, WIDTH_PX + 9.0, height),
         INK.with_alpha(0.72),
     );
-    painter.fill(Shape::rectangle(2.0, top, 2.0, height), PHOSPHOR.opaque());
+    portrait_place(bottom).draw_frame(painter);
 
     let letters = line.speaker.chars().count() + typed;
     let typed = first_chars(text, letters).len();
     for (number, row) in (0u8..).zip(rows) {
-        let mut pen = Vec2::new(9.0, top + 4.0 + f32::from(number) * ROW_PX);
+        let mut pen = Vec2::new(LEFT_PX, top + 4.0 + f32::from(number) * ROW_PX);
         let mut start = row.as_ptr().addr() - text.as_ptr().addr();
         let row_end = typed.min(start + row.len());
         for &(end, colour) in runs {

@@ -7,10 +7,13 @@ use glam::Vec2;
 
 use super::insignia::RankItem;
 use super::{Icon, MenuArt, NinePatch};
-use crate::app::ui::{LETTERS_PER_TICK, PHOSPHOR, Painter2d, Shape, TextStyle, blips};
+use crate::app::ui::{
+    LETTERS_PER_TICK, PHOSPHOR, Painter2d, PortraitPlace, Shape, TextStyle, blips,
+};
 use crate::base::assets::Colour;
 use crate::base::maths::{cycle_phase, ramp, unit_vector};
 use crate::base::rank::Rank;
+use crate::render::portrait::PortraitSize;
 
 #[derive(Clone, Debug)]
 pub enum DrawItem {
@@ -30,6 +33,8 @@ pub enum DrawItem {
     Speech(Vec2, TextStyle, String, usize),
     /// A voice's waveform, which moves until this many letters have appeared.
     Waveform(Shape, usize),
+    /// The portrait of whoever has this name, and says this many letters.
+    Portrait(PortraitPlace, String, usize),
     Rank(RankItem),
     /// All that follows is hidden until this tick of the page.
     Cue(u32),
@@ -63,6 +68,13 @@ impl DisplayList {
 
     pub fn text(&mut self, x: f32, y: f32, style: TextStyle, text: impl ToString) {
         self.add(DrawItem::Text(Vec2::new(x, y), style, text.to_string()));
+    }
+
+    pub fn portraits(&self) -> impl Iterator<Item = (&str, PortraitSize)> + Clone {
+        self.0.iter().filter_map(|item| match item {
+            DrawItem::Portrait(place, name, _) => Some((name.as_str(), place.size)),
+            _ => None,
+        })
     }
 
     /// The rank on each chip.
@@ -109,6 +121,10 @@ impl DisplayList {
         let spoken = (age as usize).saturating_mul(LETTERS_PER_TICK);
         for item in self.0.iter().take_while(is_due) {
             match *item {
+                DrawItem::Portrait(place, ref name, letters) => {
+                    place.draw_frame(painter);
+                    place.draw(painter, name, age, letters);
+                }
                 DrawItem::Rank(item) => item.draw(painter, age),
                 DrawItem::Fill(shape, colour) => painter.fill(shape, colour),
                 DrawItem::Diamond(centre, colour) => {

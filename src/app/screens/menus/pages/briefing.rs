@@ -10,10 +10,15 @@ use crate::app::screens::menus::page::{GameRequest, MenuAction, Page};
 use crate::app::screens::menus::widgets::{BODY, paragraph, rule, scene_overline};
 use crate::app::settings::DIFFICULTIES;
 use crate::app::ui::menu::{DrawItem, Icon, NinePatch};
-use crate::app::ui::{AMBER, DIM, IVORY, LINE, PHOSPHOR, Shape, text_style};
+use crate::app::ui::{AMBER, DIM, IVORY, LINE, PHOSPHOR, PortraitPlace, Shape, text_style};
 use crate::base::maths::FastMinMax;
 use crate::base::unicode::to_capitals;
+use crate::render::portrait::PortraitSize;
 use crate::sim::mission::Scene;
+
+/// The speech starts beside the portrait, and is this wide.
+const SPEECH_LEFT: f32 = 109.0;
+const SPEECH_PX: f32 = 271.0;
 
 fn line_count(scene: Scene, content: &ContentIndex) -> usize {
     content.info(scene).map_or(0, |info| info.briefing.len())
@@ -47,14 +52,11 @@ pub fn lay_out(layout: &mut PageLayout, view: &MenuView, scene: Scene, index: us
     let font = view.ui.font();
     let speech = view.name_controls(&line.text);
     layout.banner(view, scene_overline(scene), &info.name);
-    let height = (font.wrap(&speech, 300.0).count() as f32 * LINE + 30.0).at_least(70.0);
+    let height = (font.wrap(&speech, SPEECH_PX).count() as f32 * LINE + 30.0).at_least(70.0);
     let top = 230.0 - height;
     layout.top.plate(NinePatch::Card, 10.0, top, 380.0, height);
-    layout
-        .top
-        .plate(NinePatch::Lit, 19.0, top + 9.0, 52.0, 52.0);
     layout.top.text(
-        80.0,
+        SPEECH_LEFT,
         top + 10.0,
         text_style(AMBER),
         to_capitals(&line.speaker),
@@ -65,17 +67,22 @@ pub fn lay_out(layout: &mut PageLayout, view: &MenuView, scene: Scene, index: us
         text_style(DIM).right_aligned(),
         format!("{} / {}", index + 1, info.briefing.len()),
     );
-    for (row, text) in font.wrap(&speech, 300.0).enumerate() {
+    for (row, text) in font.wrap(&speech, SPEECH_PX).enumerate() {
         layout.top.add(DrawItem::Speech(
-            Vec2::new(80.0, top + 25.0 + row as f32 * LINE),
+            Vec2::new(SPEECH_LEFT, top + 25.0 + row as f32 * LINE),
             text_style(IVORY),
             text.into(),
             layout.speech_letters,
         ));
         layout.speech_letters += text.chars().count();
     }
-    layout.top.add(DrawItem::Waveform(
-        Shape::rectangle(23.0, top + 16.0, 44.0, 38.0),
+    let place = PortraitPlace {
+        corner: Vec2::new(19.0, 141.0),
+        size: PortraitSize::Large,
+    };
+    layout.top.add(DrawItem::Portrait(
+        place,
+        line.speaker.clone(),
         layout.speech_letters,
     ));
 

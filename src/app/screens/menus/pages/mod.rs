@@ -5,6 +5,7 @@ use crate::app::screens::menus::layout::PageLayout;
 use crate::app::screens::menus::page::Page;
 
 mod bench;
+mod berths;
 pub mod briefing;
 mod captains;
 mod chart;

@@ -241,14 +241,7 @@ fn describe(layout: &mut PageLayout, view: &MenuView, item: ShopItem) {
     );
     top.text(16.0, 35.0, text_style(DIM.mix(IVORY, 0.4)), blurb);
     if item.kind == ItemKind::Crew {
-        let mut crew = aboard(own, content);
-        for left in (0..CREW_SLOTS).map(|berth| 6.0 + berth as f32 * 131.0) {
-            top.plate(NinePatch::Card, left, 54.0, 126.0, 18.0);
-            let (colour, name) = crew.next().map_or((DIM, "Empty berth"), |member| {
-                (PHOSPHOR, member.label(content).name)
-            });
-            top.text(left + 63.0, 59.0, text_style(colour).centred(), name);
-        }
+        super::berths::lay_out(top, view, item);
     }
     if item.kind != ItemKind::Paints {
         top.plate(NinePatch::Card, 6.0, 186.0, 388.0, 48.0);
