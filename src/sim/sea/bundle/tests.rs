@@ -180,7 +180,7 @@ fn a_seabed_that_would_stall_a_console_is_neither_shared_nor_built() {
     ] {
         let refusal = refusal.unwrap().to_string();
         assert!(
-            refusal.contains("bare.toml: its ridges and channels sweep 1"),
+            refusal.contains("bare.toml: its ridges, channels, curtains and currents sweep 1"),
             "{refusal}"
         );
     }
