@@ -103,6 +103,11 @@ impl Bubbles {
         }
     }
 
+    /// Moves each by what `drift` gives for where it is.
+    pub fn carry(&mut self, drift: impl Fn(Vec3) -> Vec3) {
+        (self.births.iter_mut()).for_each(|birth| birth.position += drift(birth.position));
+    }
+
     /// Those that are under the surface.
     pub fn iter(&self) -> impl Iterator<Item = Bubble> {
         let all = self.births.iter().zip(&self.clocks).map(|(birth, clock)| {

@@ -5,6 +5,7 @@ use glam::Vec3;
 use super::bubbles::Bubbles;
 use crate::base::maths::{Capsule, FastMinMax, Rng, TICK_S};
 use crate::sim::combat::{Battle, BattleEvent, Sub, SubId, Target, Team};
+use crate::sim::sea::Currents;
 
 /// With this many alive, no more are spawned.
 const MAX_PARTICLES: usize = 320;
@@ -105,6 +106,8 @@ pub struct Effects {
     /// remainder to the next burst.
     pub density: f32,
     fractional_count: f32,
+    /// How far currents have moved the water round the eye.
+    pub carried_m: Vec3,
     glare: f32,
     rng: Rng,
 }
@@ -117,9 +120,19 @@ impl Effects {
             plumes: Vec::with_capacity(MAX_PLUMES),
             density: 1.0,
             fractional_count: 0.0,
+            carried_m: Vec3::ZERO,
             glare: 0.0,
             rng: Rng::new(seed, "effects"),
         }
+    }
+
+    /// Lets the currents move all that is in the water, for a tick.
+    #[inline(never)]
+    pub fn carry(&mut self, currents: &Currents, eye: Vec3) {
+        let drift = |at: Vec3| currents.at(at) * TICK_S;
+        self.carried_m += drift(eye);
+        self.bubbles.carry(drift);
+        (self.particles.iter_mut()).for_each(|it| it.position += drift(it.position));
     }
 
     pub fn clear(&mut self) {

@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use crate::base::maths::Capsule;
+use crate::base::maths::{Capsule, FastMinMax};
 use crate::sim::sea::World;
 
 /// The most rocks in and around the box that fish avoid.
@@ -11,11 +11,16 @@ pub const MAX_ROCKS: usize = 128;
 pub const MAX_HULLS: usize = 8;
 /// The most threats that fish flee.
 pub const MAX_THREATS: usize = 24;
+const WALLED_IN_M: f32 = 5.0;
 
 /// The parts of the sea that never move.
 pub trait Habitat {
     /// The height of the seabed, in metres.
     fn floor_height(&self, x: f32, z: f32) -> f32;
+    /// The height of the water's top, in metres.
+    fn ceiling_height(&self, _x: f32, _z: f32) -> f32 {
+        0.0
+    }
     /// Visits, once each, at least the rocks within `half_extent` of `centre` along every axis.
     fn rocks_near(&self, centre: Vec3, half_extent: f32, visit: &mut dyn FnMut(&Capsule));
 }
@@ -23,6 +28,14 @@ pub trait Habitat {
 impl Habitat for World {
     fn floor_height(&self, x: f32, z: f32) -> f32 {
         self.seabed.height(x, z)
+    }
+
+    fn ceiling_height(&self, x: f32, z: f32) -> f32 {
+        // Inside a wall they are left some room, where nobody sees them.
+        self.roof.as_ref().map_or(0.0, |roof| {
+            let least_m = self.seabed.height(x, z) + WALLED_IN_M;
+            roof.height(x, z).at_least(least_m).at_most(0.0)
+        })
     }
 
     fn rocks_near(&self, centre: Vec3, half_extent: f32, visit: &mut dyn FnMut(&Capsule)) {

@@ -1,4 +1,4 @@
-//! The water that fish may swim in: above the seabed, below the waves, and inside the box.
+//! The water that fish may swim in: above the seabed, below the waves or the roof, and inside the box.
 
 use glam::IVec3;
 
@@ -9,7 +9,7 @@ use super::fish::{Fish, to_metres, units};
 use super::lanes::{SimdOps, Triple, saturate};
 use super::surroundings::Habitat;
 
-/// No fish is left above this. The troughs of the waves reach -1 m.
+/// No fish is left above this, from the water's top. The troughs of the waves reach -1 m.
 const CEILING: i32 = units(-1.6);
 /// No fish's middle is left closer than this to the seabed.
 const FLOOR_SKIN: i32 = units(0.4);
@@ -31,6 +31,7 @@ pub(super) struct SwimVolume<'a> {
 #[derive(Clone, Copy, Debug)]
 pub(super) struct WaterColumn {
     floor: i32,
+    ceiling: i32,
     /// The heights between which a cluster likes to be.
     pub low: i32,
     high: i32,
@@ -48,7 +49,7 @@ impl WaterColumn {
     #[inline(always)]
     pub fn clearance_at(&self, height: i32) -> i32 {
         let below = (height - self.floor - FLOOR_SKIN - CUSHION).min(HALF_BOX);
-        (below - (below >> 2) - (below >> 3)).min(CEILING - CUSHION - height)
+        (below - (below >> 2) - (below >> 3)).min(self.ceiling - CUSHION - height)
     }
 }
 
@@ -66,30 +67,39 @@ impl SwimVolume<'_> {
     }
 
     #[inline(always)]
+    fn ceiling_over(&self, place: IVec3) -> i32 {
+        let place_m = to_metres(place);
+        units(self.habitat.ceiling_height(place_m.x, place_m.z)) + CEILING
+    }
+
+    #[inline(always)]
     pub fn column(&self, place: IVec3) -> WaterColumn {
         let floor = self.floor_under(place);
+        let ceiling = self.ceiling_over(place);
         WaterColumn {
             floor,
+            ceiling,
             low: (floor + CLEARANCE).max(self.centre.y - HALF_COLUMN),
-            high: (CEILING - CLEARANCE).min(self.centre.y + HALF_COLUMN),
+            high: (ceiling - CLEARANCE).min(self.centre.y + HALF_COLUMN),
         }
     }
 
     /// The height to move a cluster to, if wrapping has left it in the air or under the seabed.
     #[inline(always)]
     pub fn rescue_height(&self, height: i32, column: &WaterColumn) -> Option<i32> {
-        if height < 0 && height > column.floor - units(1.0) {
+        let air = column.ceiling - CEILING;
+        if height < air && height > column.floor - units(1.0) {
             return None;
         }
         // One that left by the top or the bottom goes back there, since the middle is in view.
         let (bottom, top) = (self.centre.y - HALF_BOX, self.centre.y + HALF_BOX);
-        let left_by_the_top = height < self.centre.y - HALF_COLUMN && top < 0;
+        let left_by_the_top = height < self.centre.y - HALF_COLUMN && top < air;
         let rescued = if left_by_the_top {
             top - CLEARANCE
         } else {
             bottom.max(column.floor) + CLEARANCE
         };
-        Some(rescued.min(CEILING - CLEARANCE))
+        Some(rescued.min(column.ceiling - CLEARANCE))
     }
 
     /// Keeps each fish of a cluster between seabed and surface, and says whether any was pushed.
@@ -100,13 +110,14 @@ impl SwimVolume<'_> {
         // A ball clears any slope up to 45 degrees if it is 1.5 radii above the spot beneath it.
         let clear_height = self.floor_under(centre) + FLOOR_SKIN + CUSHION;
         let is_low = centre.y - radius - radius / 2 < clear_height;
-        let is_high = centre.y + radius > CEILING - CUSHION;
+        let ceiling = self.ceiling_over(centre);
+        let is_high = centre.y + radius > ceiling - CUSHION;
         let mut gap = CUSHION;
         if is_low {
             gap = self.keep_off_seabed::<L>(fish, &centre, clear_height);
         }
         if is_high {
-            gap = gap.min(keep_under_surface(fish, centre.y));
+            gap = gap.min(keep_under_surface(fish, centre.y, ceiling));
         }
         if gap < 0 {
             cluster.update_radius::<L>(fish);
@@ -142,12 +153,12 @@ impl SwimVolume<'_> {
 
 /// Returns how near the limit the nearest fish was, up to [`CUSHION`].
 #[inline(never)]
-fn keep_under_surface(cluster: &mut [Fish], middle: i32) -> i32 {
+fn keep_under_surface(cluster: &mut [Fish], middle: i32, ceiling: i32) -> i32 {
     let mut least = CUSHION;
     for fish in cluster {
         let height = middle + fish.offset_from(IVec3::Y * middle).y;
-        least = least.min(CEILING - height);
-        fend_off(fish, CEILING - height, -1);
+        least = least.min(ceiling - height);
+        fend_off(fish, ceiling - height, -1);
     }
     least
 }

@@ -1,11 +1,11 @@
-//! What a camera keeps out of: the seabed, rock, landmarks, ice and large hulls.
+//! What a camera keeps out of: the seabed, a roof, rock, landmarks, ice and large hulls.
 
 use glam::Vec3;
 
 use crate::base::maths::{Capsule, FastMinMax};
 use crate::sim::sea::World;
 
-/// The seabed is sounded at this many points along a sweep.
+/// The seabed and the roof are sounded at this many points along a sweep.
 const SOUNDINGS: u8 = 4;
 
 #[derive(Clone, Copy)]
@@ -24,21 +24,23 @@ impl Obstacles<'_> {
             b: from + way,
             radius: radius_m,
         };
-        let mut free = self.sweep_seabed(&cone);
+        let mut free = self.sweep_seabed_and_roof(&cone);
         for solid in self.world.solids_along(&cone).chain(self.hulls) {
             free = free.at_most(sweep_solid(&cone, solid));
         }
         free
     }
 
-    fn sweep_seabed(&self, cone: &Capsule) -> f32 {
+    fn sweep_seabed_and_roof(&self, cone: &Capsule) -> f32 {
         let seabed = &self.world.seabed;
-        if seabed.is_far_below(cone) {
+        let roof = self.world.roof.as_ref();
+        if roof.is_none() && seabed.is_far_below(cone) {
             return 1.0;
         }
         let room_m = |share: f32| {
             let at = cone.a.lerp(cone.b, share);
-            at.y - seabed.height(at.x, at.z) - cone.radius * share
+            let headroom_m = roof.map_or(f32::MAX, |roof| roof.height(at.x, at.z) - at.y);
+            headroom_m.at_most(at.y - seabed.height(at.x, at.z)) - cone.radius * share
         };
         let step = 1.0 / f32::from(SOUNDINGS);
         let mut shares = (1..=SOUNDINGS).map(|sounding| f32::from(sounding) * step);

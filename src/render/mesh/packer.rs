@@ -247,6 +247,15 @@ impl MeshPacker {
         self.extent = (self.extent.0.min(low), self.extent.1.max(high));
     }
 
+    /// Lets `change` alter the colour of each vertex, given its position from the origin.
+    pub fn recolour(&mut self, change: impl Fn(Vec3, &mut [u8; 3])) {
+        for vertex in &mut self.packed.vertices {
+            let at = Vec3::from_array(vertex.position.map(f32::from)) * (1.0 / STEPS_PER_M);
+            let [colour @ .., _] = &mut vertex.colour;
+            change(at, colour);
+        }
+    }
+
     /// The lowest and highest corners of a box that holds all that was added since the last call,
     /// however it sways.
     pub fn take_extent(&mut self) -> (Vec3, Vec3) {

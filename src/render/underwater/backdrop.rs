@@ -111,6 +111,8 @@ impl Backdrop {
         let wave_m = world.surface.height_m;
         let (far_surface, near_surface, far_floor) = match halocline_m {
             Some(ceiling_m) if ceiling_m > 0.0 => (ceiling_m / sight_m, 1.0, -1.0),
+            // The roof may be near enough to fade anywhere.
+            _ if world.roof.is_some() => (1.0, 1.0, -1.0),
             floor_m => (
                 (wave_m - eye.y) / sight_m,
                 (-wave_m - eye.y) / SEE_THROUGH_M,

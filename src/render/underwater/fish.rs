@@ -127,8 +127,7 @@ impl FishRenderer {
         budget: usize,
     ) -> usize {
         let DrawState(_, material, textures) = light.fog_state(Program::NearFish, &materials::THIN);
-        // Silver catches what light there is, so fish dim less than the water does.
-        let looks = (&[(material, textures)][..], 0.65 + 0.35 * light.daylight());
+        let looks = (&[(material, textures)][..], light.fish_brightness());
         self.draw_with(
             builder,
             camera.position,

@@ -212,6 +212,31 @@ impl<'a, 'f> LampBatch<'a, 'f> {
         self.add(Glow, at, radius_m, heart.opaque(), alpha);
     }
 
+    /// Lets the batch cover a share more of the screen.
+    pub(super) fn add_fill_budget(&mut self, share: f32) {
+        self.fill_left_px += share * TOP_SIZE.element_product();
+    }
+
+    /// Adds a soft glow, whose radius on the screen is at most `most_px`.
+    #[inline(never)]
+    pub(super) fn add_glow(
+        &mut self,
+        at: Vec3,
+        radius_m: f32,
+        most_px: f32,
+        colour: Colour,
+        alpha: f32,
+    ) {
+        let at = at - self.camera.position;
+        if let Some(ahead_m) = self.begin(at, radius_m) {
+            // It is brought nearer, at the same size on the screen, so that less of it is sliced.
+            let nearer = (1.0 - 0.6 * radius_m / ahead_m).at_least(0.7);
+            let radius_m = radius_m.at_most(most_px * self.pixel_m) * nearer;
+            self.pixel_m *= nearer;
+            self.add(Glow, at * nearer, radius_m, colour.opaque(), alpha);
+        }
+    }
+
     /// Starts on a thing that reaches so far from a point. Returns how far ahead it is, if in view.
     fn begin(&mut self, at: Vec3, reach_m: f32) -> Option<f32> {
         let ahead_m = at.dot(self.camera.forward);

@@ -9,7 +9,7 @@ use glam::{Vec2, Vec3, Vec3Swizzles, Vec4};
 
 use super::patterns::{self, CAUSTIC_FRAMES};
 use crate::base::assets::Colour;
-use crate::base::maths::{FastMinMax, cycle_phase, floor, ramp, rough_sine};
+use crate::base::maths::{FastMinMax, cycle_phase, floor, ramp, rough_sine, smooth_ramp};
 use crate::gpu::frame::{Material, Program, Sampled, TextureFilter, TextureFormat, Wrap};
 use crate::render::mesh::Sunlight;
 use crate::render::{DrawState, GpuResources, Image, StereoCamera, materials};
@@ -20,6 +20,10 @@ const GAZE_M: f32 = 60.0;
 /// The heights that the first and last of a map's water colours stand for.
 const BRIGHTEST_M: f32 = 22.0;
 const DARKEST_M: f32 = -66.0;
+/// In a map with darkness, the last colour stands for this far under the top of that.
+const DARK_SPAN_M: f32 = 110.0;
+/// With its lamps out, a boat in the dark sees all as if this share of the way to the end of sight.
+const UNLIT_SHARE: f32 = 0.24;
 const FOG_TEXELS: [usize; 2] = [128, 64];
 const TICKS_PER_CAUSTIC_FRAME: u32 = 4;
 const CAUSTIC_TILE_M: f32 = 11.0;
@@ -44,6 +48,8 @@ pub struct SeaLight {
     hull_fog: Sampled,
     no_grain: Sampled,
     caustics: Vec<Sampled>,
+    /// Where there are no caustics, the one pattern that glints on the surface.
+    glints: Option<Sampled>,
     /// Whether the caustics are one picture, and not a loop.
     has_still_caustics: bool,
 }
@@ -64,7 +70,8 @@ impl SeaLight {
             hull_fog,
             no_grain: repeating_texture(&Image::grey_from_uv(8, 8, |_| 0.47), resources),
             caustics: Vec::new(),
-            has_still_caustics: false,
+            glints: (!water.caustics).then(|| repeating_texture(&patterns::caustics(0), resources)),
+            has_still_caustics: !water.caustics,
         }
     }
 
@@ -90,6 +97,7 @@ impl SeaLight {
                 repeating_texture(&Image::grey_from_uv(8, 8, |_| 0.0), resources);
                 CAUSTIC_FRAMES
             ],
+            glints: None,
         }
     }
 
@@ -123,12 +131,26 @@ impl SeaLight {
         }
     }
 
+    /// Closes the dark in on the [`uniforms`](Self::uniforms), as a boat's lamps go from 1 to 0.
+    pub fn dim(uniforms: &mut [[f32; 4]], lamplight: f32) {
+        if let [fog, ..] = uniforms {
+            let share = UNLIT_SHARE * (1.0 - lamplight);
+            fog[1] *= 1.0 - share;
+            fog[3] += share;
+        }
+    }
+
     /// Makes one more frame of the caustics, if any is missing.
     pub fn load_step(&mut self, resources: &mut GpuResources) {
-        if !self.is_loaded() {
-            let picture = patterns::caustics(self.caustics.len());
-            self.caustics.push(repeating_texture(&picture, resources));
+        if self.is_loaded() {
+            return;
         }
+        let frame = self.caustics.len();
+        self.caustics.push(match self.caustics.first() {
+            _ if self.water.caustics => repeating_texture(&patterns::caustics(frame), resources),
+            Some(&blank) => blank,
+            None => repeating_texture(&Image::grey_from_uv(8, 8, |_| 0.03), resources),
+        });
     }
 
     /// Nothing can be drawn in this light until it is loaded.
@@ -146,6 +168,17 @@ impl SeaLight {
         (self.water.colours[0].0.element_sum() / 2.3).at_most(1.0)
     }
 
+    /// How brightly fish are drawn. Silver catches what light there is, so they dim less than the
+    /// water does, and in the dark they shine.
+    pub fn fish_brightness(&self) -> f32 {
+        (self.water.dark).map_or(0.65 + 0.35 * self.daylight(), |_| 1.45)
+    }
+
+    /// The height that the last of the water's colours stands for.
+    fn darkest_m(&self) -> f32 {
+        (self.water.dark).map_or(DARKEST_M, |dark| -*dark.below_m - DARK_SPAN_M)
+    }
+
     /// How much of a thing shows through the fog at a distance, from 0 to 1.
     pub fn clarity(&self, distance_m: f32) -> f32 {
         let share = distance_m / self.visibility_m();
@@ -159,13 +192,18 @@ impl SeaLight {
     pub fn colour(&self, height_m: f32, rise: f32) -> Colour {
         water_colour(
             &self.water,
-            ramp(height_m + rise * GAZE_M, BRIGHTEST_M, DARKEST_M),
+            ramp(height_m + rise * GAZE_M, BRIGHTEST_M, self.darkest_m()),
         )
+    }
+
+    /// In the dark, what lives makes its own light, and shows from further than the ground does.
+    fn living_fog(&self) -> Sampled {
+        self.water.dark.map_or(self.fog, |_| self.hull_fog)
     }
 
     /// A draw state with the fog as its only texture.
     pub fn fog_state(&self, program: Program, material: &'static Material) -> DrawState {
-        DrawState(program, material, [Some(self.fog), None, None])
+        DrawState(program, material, [Some(self.living_fog()), None, None])
     }
 
     /// For the seabed and rock, with their texture of stone and sand.
@@ -179,7 +217,7 @@ impl SeaLight {
 
     /// For plants, with the atlas of their patterns.
     pub fn growth_state(&self, atlas: Sampled) -> DrawState {
-        let textures = [Some(self.fog), Some(atlas), None];
+        let textures = [Some(self.living_fog()), Some(atlas), None];
         DrawState(Program::Growth, &materials::GROWTH, textures)
     }
 
@@ -194,10 +232,11 @@ impl SeaLight {
 
     /// Its second layer of ripples runs backward in time, so it takes the opposite shift.
     pub fn surface_state(&self, tick: u32) -> DrawState {
+        let glints = |tick| self.glints.unwrap_or(self.caustics(tick));
         DrawState(
             Program::Surface,
             &materials::SURFACE,
-            [self.fog, self.caustics(tick), self.caustics(!tick)].map(Some),
+            [self.fog, glints(tick), glints(!tick)].map(Some),
         )
     }
 
@@ -217,7 +256,7 @@ impl SeaLight {
     /// The uniforms that follow the projection. Each of the sea's shaders takes the first few.
     pub fn uniforms(&self, camera: &StereoCamera, tick: u32) -> [[f32; 4]; 9] {
         let eye = camera.position;
-        let per_m = 1.0 / (DARKEST_M - BRIGHTEST_M);
+        let per_m = 1.0 / (self.darkest_m() - BRIGHTEST_M);
         let fog = [
             GAZE_M * per_m,
             1.0 / self.visibility_m(),
@@ -268,7 +307,7 @@ fn fog_textures(water: &WaterDef, resources: &mut GpuResources) -> [Sampled; 2] 
         ))
     };
     [
-        fog(water_fog),
+        fog(water.dark.map_or(water_fog, |_| dark_fog)),
         fog(|share| 0.58 * water_fog(share) + 0.42 * ramp(share, 0.8, 0.97)),
     ]
 }
@@ -304,4 +343,10 @@ fn air_fog(share: f32) -> f32 {
 fn water_fog(share: f32) -> f32 {
     let clear = 1.0 - ramp(share, 0.12, 0.97);
     1.0 - clear * (0.9 + 0.1 * clear)
+}
+
+/// The same in the dark. The near ground is in a boat's own light, and beyond that little is left but
+/// the pools of other lights.
+fn dark_fog(share: f32) -> f32 {
+    0.62 * smooth_ramp(share, 0.18, 0.66) + 0.38 * ramp(share, 0.7, 0.97)
 }

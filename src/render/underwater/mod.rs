@@ -2,8 +2,10 @@
 //! halocline, vessels, fish and particles.
 
 mod backdrop;
+mod baked_lights;
 mod boss_lights;
 mod fish;
+mod glows;
 mod halocline_sheet;
 mod lamps;
 mod light;
@@ -11,6 +13,7 @@ mod livery;
 mod particles;
 mod patterns;
 mod rim;
+mod roof;
 mod scenery;
 mod shafts;
 mod specks;

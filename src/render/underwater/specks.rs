@@ -32,6 +32,7 @@ impl Specks {
     }
 
     /// Draws a share of them. `sheet` is the additive one, whose first sprite is a glow.
+    /// `carried_m` is how far currents have moved the water round the eye.
     #[inline(never)]
     pub fn draw(
         &self,
@@ -39,12 +40,12 @@ impl Specks {
         camera: &StereoCamera,
         light: &SeaLight,
         sheet: Sampled,
-        tick: u32,
+        (tick, carried_m): (u32, Vec3),
         share: f32,
     ) {
         let centre = camera.forward * (StereoCamera::NEAR_M + BOX_M * 0.3);
         let drift = Vec3::new(cycle_phase(tick, 9000), -cycle_phase(tick, 14_000), 0.0)
-            - (camera.position + centre) / BOX_M;
+            - (camera.position + centre - carried_m) / BOX_M;
         let per_height_m = 1.0 / (FADED_IN_M - TOP_M);
         let [near_m, far_m] = FOG_SPAN_M;
         let near_clarity = light.clarity(near_m);

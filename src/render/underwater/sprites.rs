@@ -4,7 +4,7 @@ use glam::{Vec2, Vec3};
 
 use super::specks::Specks;
 use super::sprite_sheets::{self, AdditiveSprite, SHEET_TEXELS};
-use super::{LampBatch, SeaLight, particles, shafts};
+use super::{LampBatch, SeaLight, glows, particles, shafts};
 use crate::base::assets::Colour;
 use crate::base::maths::{FastMinMax, ramp};
 use crate::gpu::frame::{BufferId, Indices, Program, TextureFilter, TextureFormat, Wrap};
@@ -14,10 +14,28 @@ use crate::render::{
     Detail, DrawState, FlatVertex, FrameBuilder, GpuResources, QuadMaterial, StereoCamera,
     materials,
 };
-use crate::sim::sea::{Boat, Seabed};
+use crate::sim::combat::Sub;
+use crate::sim::sea::{Boat, Currents, Seabed, World};
 
 /// The shadow's vertices, across and along.
 const SHADOW_GRID: [usize; 2] = [3, 5];
+
+/// The haloes and beams may cover this much more of the screen than lamps may.
+const GLOW_FILL: f32 = 0.3;
+
+/// A soft oval that is draped over the seabed, or over a higher `floor_m`.
+struct Decal<'a> {
+    centre: Vec3,
+    /// From its centre to its end, and to its side.
+    along: Vec3,
+    across: Vec3,
+    floor_m: f32,
+    lift_m: f32,
+    colour: Colour,
+    alpha: f32,
+    /// One that shows the additive sheet.
+    material: &'a QuadMaterial,
+}
 
 #[derive(Clone, Debug)]
 pub struct Sprites {
@@ -78,7 +96,59 @@ impl Sprites {
         let materials = [&self.blended, &self.additive];
         particles::draw(builder, camera, light, effects, detail, materials);
         let (sheet, share) = (self.additive.texture, detail.particle_share());
-        self.specks.draw(builder, camera, light, sheet, tick, share);
+        self.specks.draw(
+            builder,
+            camera,
+            light,
+            sheet,
+            (tick, effects.carried_m),
+            share,
+        );
+    }
+
+    /// Draws the haloes of a map's lights, and the beam of each boat whose lamps shine so brightly.
+    #[inline(never)]
+    pub fn draw_glows<'a>(
+        &self,
+        builder: &mut FrameBuilder,
+        camera: &StereoCamera,
+        world: &World,
+        beams: impl Iterator<Item = (&'a Sub, f32)>,
+    ) {
+        let mut batch = LampBatch::new(builder, camera, &self.additive, 0);
+        batch.add_fill_budget(GLOW_FILL);
+        for (sub, brightness) in beams.filter(|(_, brightness)| *brightness > 0.0) {
+            glows::add_beam(&mut batch, sub, brightness, world);
+        }
+        glows::add_haloes(&mut batch, camera.position, world);
+        batch.finish();
+    }
+
+    /// Lays the pool of a boat's lamps on the seabed ahead. In the dark it does the shadow's job.
+    #[inline(never)]
+    pub fn draw_lamp_pool(
+        &self,
+        builder: &mut FrameBuilder,
+        camera: &StereoCamera,
+        light: &SeaLight,
+        boat: &Boat,
+        seabed: &Seabed,
+        brightness: f32,
+    ) {
+        let ahead = boat.forward().with_y(0.0);
+        let centre = boat.position + ahead * 22.0;
+        let height_m = centre.y - seabed.height(centre.x, centre.z);
+        let decal = Decal {
+            centre,
+            along: ahead * 17.0,
+            across: ahead.cross(Vec3::Y) * 11.0,
+            floor_m: f32::MIN,
+            lift_m: 1.0,
+            colour: glows::BEAM_COLOUR,
+            alpha: 0.55 * brightness * ramp(height_m, 30.0, 5.0),
+            material: &self.additive,
+        };
+        self.draw_decal(builder, camera, light, seabed, &decal);
     }
 
     /// Lays a boat's shadow on the seabed, or on the halocline if that is a higher `floor_m`. It is how
@@ -93,29 +163,51 @@ impl Sprites {
         seabed: &Seabed,
         floor_m: f32,
     ) {
-        const ACROSS: usize = SHADOW_GRID[0];
-        const ALONG: usize = SHADOW_GRID[1];
         let ground_m = seabed
             .height(boat.position.x, boat.position.z)
             .at_least(floor_m);
-        let darkness = 0.6 * ramp(boat.position.y - ground_m, 24.0, 2.0);
+        let ahead = boat.forward().with_y(0.0);
+        let decal = Decal {
+            centre: boat.position,
+            along: ahead * 6.5,
+            across: ahead.cross(Vec3::Y) * 2.8,
+            floor_m,
+            lift_m: 0.35,
+            colour: Colour::hex(0x02141f),
+            alpha: 0.6 * ramp(boat.position.y - ground_m, 24.0, 2.0),
+            material: &self.shade,
+        };
         let middle = boat.position.with_y(ground_m) - camera.position;
-        if darkness == 0.0 || !camera.sees(middle, Vec3::new(7.5, 20.0, 7.5), camera.far_m) {
+        if camera.sees(middle, Vec3::new(7.5, 20.0, 7.5), camera.far_m) {
+            self.draw_decal(builder, camera, light, seabed, &decal);
+        }
+    }
+
+    #[inline(never)]
+    fn draw_decal(
+        &self,
+        builder: &mut FrameBuilder,
+        camera: &StereoCamera,
+        light: &SeaLight,
+        seabed: &Seabed,
+        decal: &Decal,
+    ) {
+        const ACROSS: usize = SHADOW_GRID[0];
+        const ALONG: usize = SHADOW_GRID[1];
+        if decal.alpha == 0.0 {
             return;
         }
         let Some(corners) = builder.free_vertex::<[FlatVertex; ACROSS * ALONG]>(0) else {
             return;
         };
-        let ahead = boat.forward().with_y(0.0);
-        let (along, across) = (ahead * 6.5, ahead.cross(Vec3::Y) * 2.8);
         for (index, corner) in corners.iter_mut().enumerate() {
             let spot = Vec2::new((index % ACROSS) as f32, (index / ACROSS) as f32 * 0.5) - 1.0;
-            let at = boat.position + across * spot.x + along * spot.y;
-            let at =
-                at.with_y(seabed.height(at.x, at.z).at_least(floor_m) + 0.35) - camera.position;
-            let alpha = darkness * camera.near_fade(at) * light.clarity(at.length());
+            let at = decal.centre + decal.across * spot.x + decal.along * spot.y;
+            let at = at.with_y(seabed.height(at.x, at.z).at_least(decal.floor_m) + decal.lift_m)
+                - camera.position;
+            let alpha = decal.alpha * camera.near_fade(at) * light.clarity(at.length());
             let texel = self.shade.texel(AdditiveSprite::Glow as u8, spot);
-            *corner = FlatVertex::new(at, texel, Colour::hex(0x02141f).with_alpha(alpha));
+            *corner = FlatVertex::new(at, texel, decal.colour.with_alpha(alpha));
         }
         let mut geometry = builder.commit_vertices::<FlatVertex>(ACROSS * ALONG);
         geometry.indices = Some(Indices {
@@ -125,19 +217,35 @@ impl Sprites {
         });
         let per_step = 1.0 / (SHEET_TEXELS * FlatVertex::STEPS_PER_TEXEL);
         let textures = [Some(self.shade.texture), None, None];
-        let draw_state = DrawState(Program::Flat, self.shade.material, textures);
+        let draw_state = DrawState(Program::Flat, decal.material.material, textures);
         builder.draw(draw_state, &[[per_step.x, per_step.y, 0.0, 0.0]], geometry);
     }
 
-    /// Draws shafts of sunlight under the surface. `share` scales their width and brightness.
+    /// Draws shafts of light under the surface or the pockets of a roof. `share` scales their width and brightness.
     pub fn draw_shafts(
         &self,
         builder: &mut FrameBuilder,
         camera: &StereoCamera,
         light: &SeaLight,
+        world: &World,
         tick: u32,
         share: f32,
     ) {
-        shafts::draw(builder, camera, light, self.additive.texture, tick, share);
+        let sheet = self.additive.texture;
+        match &world.map.roof {
+            Some(roof) => shafts::draw_under_pockets(builder, camera, roof, sheet, tick, share),
+            None => shafts::draw(builder, camera, light, sheet, tick, share),
+        }
+    }
+
+    /// Draws the streaks that show a current.
+    pub fn draw_streaks(
+        &self,
+        builder: &mut FrameBuilder,
+        camera: &StereoCamera,
+        currents: &Currents,
+        tick: u32,
+    ) {
+        shafts::draw_streaks(builder, camera, currents, self.additive.texture, tick);
     }
 }

@@ -11,6 +11,7 @@ use crate::sim::sea::{SeaSurface, World};
 const CORNERS: usize = SeaSurface::CELLS + 1;
 /// How many times each of the two ripple textures repeats over a tile: whole, so there is no seam.
 const RIPPLES_PER_TILE: [f32; 2] = [2.0, 3.0];
+const POCKET_MARGIN_M: f32 = 6.0;
 
 #[derive(Clone, Debug)]
 pub struct Waves(GpuMesh);
@@ -78,6 +79,20 @@ impl Waves {
             (swell.peak.0 - level).extend(0.0).into(),
             [ripples[0], ripples[1], drift[0], drift[1]],
         ];
+        if let Some(roof) = &world.map.roof {
+            // Each pocket has one tile, stretched until the rock hides its edges.
+            for pocket in &roof.pockets {
+                let half_m = *pocket.radius_m + POCKET_MARGIN_M;
+                let half = half.with_x(half_m).with_z(half_m);
+                let centre = Vec3::new(pocket.at.0.x, 0.0, pocket.at.0.y) - camera.position;
+                if camera.sees(centre, half, light.visibility_m()) {
+                    let scale = 2.0 * half_m / SeaSurface::TILE_M / STEPS_PER_M;
+                    uniforms[0] = (centre - half.with_y(0.0)).extend(scale).into();
+                    builder.draw(draw_state, &uniforms, tile);
+                }
+            }
+            return;
+        }
         let eastward = span(start.x);
         for south in span(start.y) {
             for east in eastward.clone() {

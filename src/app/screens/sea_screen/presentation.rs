@@ -16,6 +16,8 @@ use crate::sim::sea::{Controls, World};
 /// The box that the fish swim in is centred this far ahead of the camera, to hold all that is in
 /// sight.
 const BOX_AHEAD_M: f32 = 22.0;
+/// The specks drift with the water that is this far ahead of it.
+const SPECKS_AHEAD_M: f32 = 13.0;
 /// Fish react to hulls and threats within this distance of the box's centre.
 const FISH_REACT_M: f32 = 56.0;
 /// Fish flee this much of the water ahead of a torpedo, and this far to each side.
@@ -80,6 +82,9 @@ impl Presentation {
         let centre = viewpoint.ahead_under_water(BOX_AHEAD_M);
         let is_shown = |id: SubId| self.boats[id.0].visibility.hull > UNSEEN_OPACITY;
         self.effects.update(battle, centre, &is_shown);
+        if let Some(currents) = &world.currents {
+            (self.effects).carry(currents, viewpoint.ahead_under_water(SPECKS_AHEAD_M));
+        }
         self.animate_boats(battle, world, viewpoint);
         (self.spectacle).update(battle, world, viewpoint, &self.boats, &mut self.effects);
         // Above water nobody sees the fish, and drawing the sea's surface needs their CPU time.

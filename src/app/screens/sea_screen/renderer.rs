@@ -17,7 +17,7 @@ use crate::render::underwater::{
     add_boss_lights, draw_startled_fish,
 };
 use crate::render::{FrameBuilder, HaloclineView, QuadBatch, StereoCamera, StereoPass, WorldDraws};
-use crate::sim::combat::ShipKind;
+use crate::sim::combat::{ShipKind, lamplight};
 
 /// Wakes and smoke stop short of the budget by this much, which the weather and the HUD need.
 const MARKS_SPARE_TRIANGLES: usize = 2000;
@@ -101,6 +101,10 @@ impl SeaRenderer {
             let halocline = view.presentation.spectacle.halocline.as_ref();
             let haze = halocline.map_or(0.0, HaloclineView::haze);
             SeaLight::disturb(&mut uniforms, view.presentation.effects.glare(), haze);
+            if view.world.is_dark(camera.position) {
+                let watched = &view.session.battle.subs[view.viewpoint.watched];
+                SeaLight::dim(&mut uniforms, lamplight(watched, view.world));
+            }
             let waves_m = Waves::highest_m(view.world) - camera.position.y;
             // Whichever is nearer spares more rows from the blur.
             let halocline_m = halocline.map(HaloclineView::height_m);
@@ -168,21 +172,42 @@ impl SeaRenderer {
             );
         });
         let translucent = builder.record(|builder| {
-            let boat = &view.session.battle.subs[view.viewpoint.watched].boat;
+            let subs = &view.session.battle.subs;
+            let boat = &subs[view.viewpoint.watched].boat;
+            if !world.lights.is_empty() || world.map.water.dark.is_some() {
+                let beams = (subs.iter().zip(&view.presentation.boats))
+                    .map(|(sub, shown)| (sub, lamplight(sub, world) * shown.visibility.lamps));
+                self.sprites.draw_glows(builder, camera, world, beams);
+            }
             for layer in [BoatLayer::Enemies, BoatLayer::Ghosts] {
                 others.draw(layer, builder, camera, self.rims, view);
             }
-            self.sprites.draw_shadow(
-                builder,
-                camera,
-                light,
-                boat,
-                &world.seabed,
-                (world.halocline_y().filter(|&y| y < boat.position.y)).unwrap_or(f32::MIN),
-            );
+            if world.is_dark(boat.position) {
+                let brightness = lamplight(&subs[view.viewpoint.watched], world);
+                (self.sprites).draw_lamp_pool(
+                    builder,
+                    camera,
+                    light,
+                    boat,
+                    &world.seabed,
+                    brightness,
+                );
+            } else {
+                self.sprites.draw_shadow(
+                    builder,
+                    camera,
+                    light,
+                    boat,
+                    &world.seabed,
+                    (world.halocline_y().filter(|&y| y < boat.position.y)).unwrap_or(f32::MIN),
+                );
+            }
+            if let Some(currents) = &world.currents {
+                self.sprites.draw_streaks(builder, camera, currents, tick);
+            }
             if is_sunlit {
                 self.sprites
-                    .draw_shafts(builder, camera, light, tick, detail.fill);
+                    .draw_shafts(builder, camera, light, world, tick, detail.fill);
             }
             if !spectacle.hidden_hulls.is_empty() {
                 draw_startled_fish(builder, camera, &spectacle.hidden_hulls, tick);

@@ -2,7 +2,9 @@
 //! agree with the rules of detection.
 
 use crate::base::maths::{FastMinMax, ramp};
-use crate::sim::combat::{Battle, SIGHT_ACROSS_M, Sub, SubId, Target, Team, Torpedo};
+use crate::sim::combat::{
+    Battle, SIGHT_ACROSS_M, Sub, SubId, Target, Team, Torpedo, lamplight, sight_range_m,
+};
 use crate::sim::sea::World;
 
 /// The opacity of a masked boat to its own team.
@@ -60,7 +62,10 @@ impl Visibility {
             || (battle.contacts(Team::Blue).iter())
                 .any(|contact| contact.is_live && contact.target == Target::Sub(id));
         if !is_known {
-            let found_m = if is_across { SIGHT_ACROSS_M } else { sight_m };
+            let shows_lamps = lamplight(sub, world) > 0.0;
+            let most_m = if is_across { SIGHT_ACROSS_M } else { sight_m };
+            let found_m =
+                sight_range_m(&battle.subs[from], at, shows_lamps, most_m, world).at_most(most_m);
             return Self::both(ramp(
                 range_m,
                 found_m + EDGE_M / 2.0,

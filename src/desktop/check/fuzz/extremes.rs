@@ -17,7 +17,7 @@ fn sample_until(name: &str, end: &str, changes: &[(&str, &str)]) -> String {
 }
 
 /// Plays a scene with these files, and returns the report, or else what its check said.
-fn outcome(scene: &str, files: &[(&str, &str)]) -> Result<serde_json::Value, String> {
+pub fn outcome(scene: &str, files: &[(&str, &str)]) -> Result<serde_json::Value, String> {
     let case = FuzzCase::new("", 0);
     for (name, text) in files {
         let path = format!("d/{name}.toml");

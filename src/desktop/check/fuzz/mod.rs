@@ -6,6 +6,7 @@
 mod bundles;
 mod extremes;
 mod mutate;
+mod waters;
 
 use std::cell::Cell;
 use std::ops::Range;

@@ -12,6 +12,7 @@ use crate::base::assets::{Diagnostic, Storage};
 use crate::gpu::frame::{TextureFilter, TextureFormat, Wrap};
 use crate::render::mesh::{Mesh, StampPlacement, Sunlight};
 use crate::render::underwater::SeaLight;
+use crate::render::underwater::roof::roof_mesh;
 use crate::render::{GpuResources, shapes};
 use crate::sim::sea::map::BLOCK_M;
 use crate::sim::sea::{SceneryModels, World};
@@ -183,6 +184,7 @@ impl SceneryBaker {
             Vec3::new(corner.x, 0.0, corner.y),
             &meshes,
             sunlight,
+            &world.lights,
             resources,
         );
     }
@@ -231,6 +233,10 @@ impl SceneryBaker {
                 |&[right, down]: &[usize; 2]| right == half(within.x) && down == half(within.y);
             let quarter = QUARTERS.iter().position(is_here).unwrap_or(0);
             self.bake(item, world, &mut quarters[quarter]);
+        }
+        for (meshes, quarter) in quarters.iter_mut().zip(QUARTERS) {
+            let roof = roof_mesh(world, [east, south], quarter, &self.noise);
+            (meshes.rock).extend(roof.map(BlockPart::Stone));
         }
         let ground = Mesh {
             vertices: seabed::corners(world, [east, south], &self.noise),

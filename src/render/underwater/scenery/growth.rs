@@ -46,9 +46,11 @@ impl GrowthKind {
     pub fn new(growth: &Growth, model: &Model, sunlight: &Sunlight) -> Self {
         let plain = shapes::model(model);
         let heights = plain.vertices.iter().map(|vertex| vertex.position.y);
+        let hangs = matches!(growth.on, GrowthSite::Roof);
+        let reach_m = |y: f32| if hangs { -y } else { y };
         let style = if heights.clone().all(|y| y > LOW_M) {
             GrowthStyle::Floating
-        } else if heights.fold(0.0, f32::at_least) * *growth.scale[1] > LOW_M {
+        } else if heights.map(reach_m).fold(0.0, f32::at_least) * *growth.scale[1] > LOW_M {
             GrowthStyle::Tall
         } else {
             GrowthStyle::Low
@@ -100,14 +102,18 @@ pub fn place_copies(
             let spot = clump + rng.in_ball().xz() * spread_m;
             let mut scale = rng.between(*growth.scale[0], *growth.scale[1]);
             let mut root = Vec3::new(spot.x, Floe::KEEL_M, spot.y);
-            if !matches!(growth.on, GrowthSite::Ice) {
+            if matches!(growth.on, GrowthSite::Roof) {
+                root.y = (world.roof.as_ref()).map_or(0.0, |roof| roof.height(spot.x, spot.y));
+            } else if !matches!(growth.on, GrowthSite::Ice) {
                 root = root_position(world, spot, &balls);
                 // In the shallows all of them shrink, so that their tips do not line up.
                 scale *= ((HIGHEST_TIP_M - root.y) / tallest_m).at_most(1.0);
             }
+            let turn = unit_vector(rng.between(-PI, PI));
+            let downstream = world.current_at(root).try_normalize();
             plant(StampPlacement {
                 root,
-                turn: unit_vector(rng.between(-PI, PI)),
+                turn: downstream.map_or(turn, |way| Vec2::new(way.x, -way.z)),
                 scale,
                 tint: tint.scaled(rng.between(0.8, 1.1)),
             });
@@ -118,7 +124,7 @@ pub fn place_copies(
 /// The circles in which clumps may grow. With none, they grow anywhere.
 fn growth_areas(footing: GrowthSite, world: &World) -> Vec<(Vec2, f32)> {
     match footing {
-        GrowthSite::Seabed => Vec::new(),
+        GrowthSite::Seabed | GrowthSite::Roof => Vec::new(),
         GrowthSite::Patch { at, radius_m } => vec![(at.0, *radius_m)],
         GrowthSite::Rock => (world.rocks.iter().filter(|rock| !rock.is_ice))
             .flat_map(|rock| rock.spine.iter().step_by(2))
@@ -133,6 +139,13 @@ fn growth_areas(footing: GrowthSite, world: &World) -> Vec<(Vec2, f32)> {
                 form.centre_line()
                     .into_iter()
                     .map(move |spot| (spot, radius))
+            })
+            .collect(),
+        GrowthSite::Current => (world.map.currents.iter())
+            .flat_map(|it| {
+                it.centre_line()
+                    .into_iter()
+                    .map(|spot| (spot, *it.width_m * 0.8))
             })
             .collect(),
         GrowthSite::Ice => (world.floes.iter())

@@ -11,10 +11,11 @@ use crate::base::maths::floor;
 use crate::gpu::frame::Sampled;
 use crate::render::mesh::{MeshPacker, Sunlight};
 use crate::render::underwater::SeaLight;
+use crate::render::underwater::baked_lights::bake_lights;
 use crate::render::underwater::uniforms::fade_out_by;
 use crate::render::{FrameBuilder, GpuResources, StereoCamera};
-use crate::sim::sea::World;
 use crate::sim::sea::map::BLOCK_M;
+use crate::sim::sea::{Lights, World};
 
 /// Low growth has faded out by here.
 const LOW_REACH_M: f32 = 50.0;
@@ -54,6 +55,7 @@ impl Scenery {
         origin: Vec3,
         meshes: &BlockMeshes,
         sunlight: Sunlight,
+        lights: &Lights,
         resources: &mut GpuResources,
     ) {
         let mut packer = MeshPacker::new(origin, sunlight);
@@ -91,6 +93,7 @@ impl Scenery {
         }
         each().for_each(|quarter| tall.pack(&quarter.tall, &mut packer));
         each().for_each(|quarter| low.pack(&quarter.low, &mut packer));
+        bake_lights(&mut packer, origin, lights);
         let (mut least, mut most) = extents[0];
         for piece in solid.0.iter().chain(&tall.0).chain(&low.0) {
             least = least.min(piece.centre - piece.half);

@@ -179,6 +179,10 @@ pub enum GrowthSite {
     Channel,
     /// Under floes.
     Ice,
+    /// Under the roof.
+    Roof,
+    /// On the seabed, in a current.
+    Current,
     /// On the seabed, in a circle.
     Patch {
         at: MapSpot,
