@@ -30,6 +30,12 @@ impl Model {
     pub fn triangles(&self) -> usize {
         triangles(&self.parts)
     }
+
+    /// Whether any part takes the ships' plating.
+    pub fn is_plated(&self) -> bool {
+        (self.parts.iter())
+            .any(|it| it.skin.is_some() || matches!(it.shape, PartShape::Hull { .. }))
+    }
 }
 
 fn triangles(parts: &[ModelPart]) -> usize {
@@ -78,6 +84,8 @@ pub struct ModelPart {
     pub paint: PaintFinish,
     /// The picture on it, where the model is growth.
     pub pattern: Option<GrowthPattern>,
+    /// The steelwork on it, where the model is a ship.
+    pub skin: Option<ShipSkin>,
     /// How far it turns about the y axis, for each metre of height.
     #[serde(default)]
     pub twist_deg: BoundedF32<-90, 90>,
@@ -95,6 +103,9 @@ impl ModelPart {
     pub fn triangles(&self) -> usize {
         let one = match &self.shape {
             PartShape::Block { .. } => 12,
+            PartShape::Hull { stations, rails } => {
+                (20 + 8 * usize::from(*rails)) * stations.len().saturating_sub(1) + 14
+            }
             PartShape::Plate { outline, thickness } if **thickness > 0.0 => 2 * outline.len(),
             PartShape::Plate { outline, .. } => outline.len().saturating_sub(2),
             PartShape::Ribbon { rungs } => 2 * rungs.len().saturating_sub(1),
@@ -104,7 +115,8 @@ impl ModelPart {
                 (**sides * ends.filter(|numbers| ring(numbers).1 > 0.0).count()).max(rings.len())
             }
         };
-        one * self.at.len().max(1) * *self.copies * (1 + usize::from(self.mirror))
+        let faces = 1 + usize::from(self.skin == Some(ShipSkin::Rails));
+        one * faces * self.at.len().max(1) * *self.copies * (1 + usize::from(self.mirror))
     }
 }
 
@@ -118,6 +130,7 @@ fn shape<'de, D: Deserializer<'de>>(source: D) -> Result<PartShape, D::Error> {
         PartShape::Tube { rings, .. } => ("rings", rings.len(), 2),
         PartShape::Plate { outline, .. } => ("corners", outline.len(), 3),
         PartShape::Ribbon { rungs } => ("rungs", rungs.len(), 2),
+        PartShape::Hull { stations, .. } => ("stations", stations.len(), 2),
     };
     if (fewest..=MAX_POINTS).contains(&count) {
         Ok(shape)
@@ -160,6 +173,22 @@ pub enum GrowthPattern {
     Pores,
 }
 
+/// What a part of a ship is covered in, from its foot to its top.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum ShipSkin {
+    /// Riveted plates, streaked with rust.
+    Plates,
+    /// One storey, with portholes and doors.
+    Cabins,
+    /// Upright ribs, as on a container.
+    Ribs,
+    /// The bars between windows.
+    Panes,
+    /// Only rails, round the part's upright faces.
+    Rails,
+}
+
 /// The form of a part.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(rename_all = "lowercase", deny_unknown_fields)]
@@ -193,6 +222,14 @@ pub enum PartShape {
     Ribbon {
         /// The centre of each rung, and half its width in x.
         rungs: Vec<[Metres; 4]>,
+    },
+    /// A ship's sides, bottom, deck and transom, with its waterline at y = 0.
+    Hull {
+        /// From bow to stern: the z, half beam and height of the deck, the z and half beam of the
+        /// waterline, and the draught.
+        stations: Vec<[Metres; 6]>,
+        #[serde(default)]
+        rails: bool,
     },
 }
 

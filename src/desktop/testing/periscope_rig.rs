@@ -1,6 +1,6 @@
 //! Draws the world above the surface without a running game.
 
-use glam::{Affine3A, Vec3};
+use glam::{Affine3A, Vec3, Vec3Swizzles};
 
 use crate::base::assets::model::Model;
 use crate::base::assets::{RepoStorage, load_toml};
@@ -10,10 +10,12 @@ use crate::gpu::pica::{Pica, Screenshot};
 use crate::render::above_water::AboveWater;
 use crate::render::underwater::{VesselMesh, VesselPose};
 use crate::render::{FrameBuilder, GpuResources, QuadBatch, StereoCamera, StereoPass, WorldDraws};
+use crate::sim::combat::{Ship, ShipKind, Team};
 use crate::sim::sea::{Weather, World};
 
 pub const WEATHERS: [Weather; 4] = [Weather::Day, Weather::Dusk, Weather::Storm, Weather::Night];
 pub const SHIPS: [&str; 5] = ["freighter", "tanker", "destroyer", "corvette", "tender"];
+const SPEED_M_PER_S: f32 = 6.0;
 
 /// A periscope at a map's first base in one weather, and the GPU that draws for it.
 pub struct PeriscopeRig {
@@ -73,8 +75,24 @@ impl PeriscopeRig {
 
         let mut stream = vec![0; STREAM_BYTES / 4];
         let builder = &mut FrameBuilder::new(&mut self.frame, &mut stream);
+        let wakes = above_water.wakes(camera, above_water.light(), world, tick);
+        let hull = |index: usize| {
+            let kind = ShipKind::ALL[index % SHIPS.len()];
+            let route = [spot(&placements[index]).xz()].into_iter().collect();
+            let mut ship = Ship::new(kind, Team::Red, route, SPEED_M_PER_S, world);
+            ship.bearing_rad = course_rad;
+            ship.capsule()
+        };
         let solid = builder.record(|builder| {
             above_water.draw(builder, camera, world, tick);
+            let mut quads = QuadBatch::new(builder, self.quad_indices);
+            for (index, ship) in placements.iter().enumerate() {
+                wakes.draw_wake(&mut quads, &hull(index), SPEED_M_PER_S);
+                if ship.is_hit {
+                    wakes.draw_track(&mut quads, eye, spot(ship), 1.2);
+                }
+            }
+            drop(quads);
             for (ship, vessel) in placements.iter().zip(self.ships.iter().cycle()) {
                 let turn = rotation(Vec3::Y, -course_rad);
                 let pose = VesselPose::still(Affine3A::from_rotation_translation(turn, spot(ship)));
@@ -83,14 +101,12 @@ impl PeriscopeRig {
         });
         let translucent = builder.record(|builder| {
             let quads = &mut QuadBatch::new(builder, self.quad_indices);
-            for ship in placements {
+            for (index, ship) in placements.iter().enumerate() {
                 let at = spot(ship);
                 let astern = -direction(course_rad, 0.0);
-                let (stern, end) = (at + astern * 16.0, at + astern * 70.0);
-                above_water.draw_wake(quads, camera, world, tick, end, stern, 6.0);
+                wakes.draw_bow_wave(quads, &hull(index), SPEED_M_PER_S);
                 above_water.draw_smoke(quads, camera, at + Vec3::Y * 8.0, tick, ship.is_hit);
                 if ship.is_hit {
-                    above_water.draw_wake(quads, camera, world, tick, eye, at, 1.2);
                     above_water.draw_plume(
                         quads,
                         camera,

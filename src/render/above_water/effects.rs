@@ -1,24 +1,14 @@
-//! Draws the effects on and over the water: wakes, the plumes of hits, and smoke.
+//! Draws the effects over the water: the plumes of hits, and smoke.
 
-use glam::{Vec2, Vec3, Vec3Swizzles};
+use glam::{Vec2, Vec3};
 
+use super::AboveWater;
 use super::billboards::BillboardShape;
-use super::ocean::RIPPLE_TEXELS;
 use super::storm::hashed_floats;
-use super::{AboveWater, at_height};
 use crate::base::assets::Colour;
-use crate::base::maths::{FastMinMax, cycle_phase, floor, ramp};
-use crate::render::{FlatVertex, QuadBatch, StereoCamera};
-use crate::sim::sea::World;
+use crate::base::maths::{cycle_phase, floor, ramp};
+use crate::render::{QuadBatch, StereoCamera};
 
-const MAX_WAKE_LENGTHS: usize = 28;
-/// A wake is brought nearer, at the same size on screen, so that its own wave does not hide it.
-const WAKE_NEARER: f32 = 0.9;
-const FOAM_TEXELS: f32 = RIPPLE_TEXELS as f32;
-const FOAM_TILE_M: f32 = 24.0;
-const FOAM_TEXELS_ACROSS_M: f32 = 16.0;
-/// A packed texture coordinate overflows not far beyond this.
-const MAX_FOAM_TEXELS: f32 = 1900.0;
 const PLUME_JETS: i32 = 18;
 const PLUME_HEIGHT_M: f32 = 24.0;
 const SMOKE_PUFFS: i32 = 10;
@@ -28,64 +18,6 @@ const FLAME: Colour = Colour::hex(0xff6414);
 const WHITE_HEAT: Colour = Colour::hex(0xffe8a0);
 
 impl AboveWater {
-    /// Lays foam on the water, thin and fading at `from`, and fresh at `to`.
-    #[expect(clippy::too_many_arguments, reason = "a view, a sea and a track")]
-    pub fn draw_wake(
-        &self,
-        quads: &mut QuadBatch,
-        camera: &StereoCamera,
-        world: &World,
-        tick: u32,
-        from: Vec3,
-        to: Vec3,
-        width_m: f32,
-    ) {
-        let track = (from - to).with_y(0.0);
-        let reach = track.abs() / 2.0 + width_m + 3.0;
-        let middle = from.midpoint(to).with_y(0.0) - camera.position;
-        if !camera.sees(middle, reach, self.light.visibility_m()) {
-            return;
-        }
-        let length_m = track.length();
-        let along = track.normalize_or(Vec3::X);
-        let side = along.cross(Vec3::Y);
-        let lengths = ((length_m * 0.35) as usize).clamp(3, MAX_WAKE_LENGTHS);
-        let per_length = 1.0 / lengths as f32;
-        // The pattern lies still in the water as the head moves on.
-        let tiles = to.dot(along) / FOAM_TILE_M;
-        let texels_per_m = (FOAM_TEXELS / FOAM_TILE_M).at_most(MAX_FOAM_TEXELS / (length_m + 1.0));
-        let first_texel = (tiles - floor(tiles) as f32) * FOAM_TEXELS;
-        let spray = self.spray_colour();
-        let rib = |index: usize| {
-            let old = index as f32 * per_length;
-            let spot = (to + track * old).xz();
-            let height_m = world.surface.height(spot.x, spot.y, tick);
-            let middle = at_height(spot, height_m) - camera.position;
-            let ahead_m = middle.dot(camera.forward).abs();
-            let half_m = width_m * if index == 0 { 0.3 } else { 0.65 + 0.5 * old };
-            // Flat foam would be thinner than a pixel, so it stands up in a ridge.
-            let ridge_m = 0.15 + 0.08 * width_m + 0.003 * ahead_m;
-            let clarity = self.light.clarity(ahead_m) * camera.near_fade(middle * WAKE_NEARER);
-            let thickness = (1.1 - 0.35 * old) * ramp(old, 1.0, 0.85) * clarity * (2.0 - clarity);
-            let texel = first_texel + old * length_m * texels_per_m;
-            [(-half_m, 0.0), (0.0, 1.0), (half_m, 0.0)].map(|(off_m, share)| {
-                FlatVertex::new(
-                    (middle + side * off_m + Vec3::Y * (ridge_m * share)) * WAKE_NEARER,
-                    Vec2::new(off_m * FOAM_TEXELS_ACROSS_M, texel),
-                    spray.with_alpha(thickness * (0.25 + 0.75 * share)),
-                )
-            })
-        };
-        let foam = self.ocean.foam();
-        let mut newer = rib(0);
-        for older in (1..=lengths).map(rib) {
-            for edge in [0, 2] {
-                quads.add(foam, [newer[1], newer[edge], older[edge], older[1]]);
-            }
-            newer = older;
-        }
-    }
-
     /// Draws the column of water and fire of a hit, at an age from 0 to 1.
     pub fn draw_plume(&self, quads: &mut QuadBatch, camera: &StereoCamera, at: Vec3, age: f32) {
         let foot = at.with_y(0.0) - camera.position;
@@ -187,7 +119,7 @@ impl AboveWater {
     }
 
     /// The colour of white water in the current light.
-    fn spray_colour(&self) -> Colour {
+    pub(super) fn spray_colour(&self) -> Colour {
         self.conditions.sea.white.mix(self.conditions.ambient, 0.15)
     }
 

@@ -1,7 +1,8 @@
 //! Draws the world above the surface, as the periscope sees it.
 //!
-//! The solid draws are [`AboveWater::draw`] and then the ships, lit by [`AboveWater::light`]. The
-//! translucent draws are wakes, plumes and smoke, and last [`AboveWater::draw_weather`].
+//! The solid draws are [`AboveWater::draw`], the [`Wakes`], and then the ships, lit by
+//! [`AboveWater::light`]. The translucent draws are bow waves, plumes and smoke, and last
+//! [`AboveWater::draw_weather`].
 
 mod billboards;
 mod coast;
@@ -12,6 +13,7 @@ mod radial_grid;
 mod sky;
 mod skyline;
 mod storm;
+mod wakes;
 
 use glam::{Vec2, Vec3};
 
@@ -26,6 +28,7 @@ use ocean::OceanSurface;
 use radial_grid::RadialGrid;
 use sky::Sky;
 use skyline::Skyline;
+pub use wakes::Wakes;
 
 /// The distance at which the haze hides a ship wholly.
 const VISIBILITY_M: f32 = 480.0;
@@ -115,6 +118,24 @@ impl AboveWater {
             tick,
         );
         self.skyline.draw(builder, camera, &self.light, tick);
+    }
+
+    /// What draws foam on the water, as it is seen in `light`: this one's, or that under water.
+    pub fn wakes<'a>(
+        &'a self,
+        camera: &'a StereoCamera,
+        light: &'a SeaLight,
+        world: &'a World,
+        tick: u32,
+    ) -> Wakes<'a> {
+        Wakes {
+            foam: self.ocean.foam(),
+            colour: self.spray_colour(),
+            camera,
+            light,
+            surface: &world.surface,
+            tick,
+        }
     }
 
     /// Draws the rain and the lightning, if there are any.

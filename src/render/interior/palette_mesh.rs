@@ -104,7 +104,7 @@ impl PaletteMesh {
         let is_sheet = match part.shape {
             PartShape::Plate { thickness, .. } => *thickness == 0.0,
             PartShape::Ribbon { .. } => true,
-            PartShape::Tube { .. } | PartShape::Block { .. } => false,
+            PartShape::Tube { .. } | PartShape::Block { .. } | PartShape::Hull { .. } => false,
         };
         let tile = tiles.tile_for(*part.colours.first().unwrap_or(&Colour::WHITE));
         if is_sheet {

@@ -18,7 +18,8 @@ pub struct Vertex {
     pub glow: f32,
     /// How far the swell moves it.
     pub sway_m: f32,
-    /// Where it is on its part's pattern: across and up, out of 255.
+    /// Where it is on a pattern of growth: across and up, out of 255. On a ship it is a
+    /// [place on the plating](super::plating).
     pub on_pattern: [u8; 2],
 }
 

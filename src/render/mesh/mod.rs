@@ -8,9 +8,11 @@
 mod builder;
 mod fracture;
 mod gpu_mesh;
+mod hull;
 mod lit;
 mod packer;
 mod pattern_mapping;
+pub mod plating;
 pub mod shapes;
 mod stamp;
 mod sunlight;

@@ -44,7 +44,12 @@ impl SolidVertex {
         let normal = (vertex.normal.normalize_or(Vec3::Y) * NORMAL_STEPS + 128.5).as_ivec3() - 128;
         Self {
             position_and_paint: [steps(at.x), steps(at.y), steps(at.z), steps(vertex.sway_m)],
-            normal: [normal.x as i8, normal.y as i8, normal.z as i8, 0],
+            normal: [
+                normal.x as i8,
+                normal.y as i8,
+                normal.z as i8,
+                vertex.on_pattern[0] as i8,
+            ],
             colour_and_glow: vertex.colour.with_alpha(vertex.glow),
         }
     }

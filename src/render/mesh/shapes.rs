@@ -1,10 +1,11 @@
-//! Makes meshes of tubes, plates and ribbons, and so of the models that are described with them.
+//! Makes meshes of tubes, plates, ribbons and hulls, and so of the models that are described with them.
 
 use std::f32::consts::TAU;
 
 use glam::{Affine3A, Vec3};
 
-use super::{Mesh, Vertex, grid_triangles, pattern_mapping};
+use super::hull::hull;
+use super::{Mesh, Vertex, grid_triangles, pattern_mapping, plating};
 use crate::base::assets::Colour;
 use crate::base::assets::model::{Joint, Model, ModelPart, PartShape, point, ring};
 use crate::base::maths::{FastMinMax, rotation, smooth_ramp, unit_vector};
@@ -159,6 +160,7 @@ pub fn part(part: &ModelPart) -> Mesh {
     let mut one = single(part);
     if let Some(pattern) = part.pattern {
         pattern_mapping::narrow(&mut one, pattern);
+        (one.vertices.iter_mut()).for_each(|vertex| vertex.on_pattern = [0; 2]);
     }
     copies(one, part)
 }
@@ -193,6 +195,9 @@ fn single(part: &ModelPart) -> Mesh {
             let (from, to) = (point(from), point(to));
             block(from.min(to), from.max(to), [colour(0), colour(1)])
         }
+        PartShape::Hull { stations, rails } => {
+            return hull(stations, *rails, [0, 1, 2, 3].map(colour), *part.glow);
+        }
         PartShape::Ribbon { rungs } => ribbon(&coloured(rungs)),
         PartShape::Plate { outline, thickness } => {
             let corners = outline.iter().map(point);
@@ -204,6 +209,8 @@ fn single(part: &ModelPart) -> Mesh {
     };
     if let Some(pattern) = part.pattern {
         pattern_mapping::spread(&mut one, &part.shape, pattern);
+    } else if let Some(skin) = part.skin {
+        plating::cover(&mut one, skin);
     }
     if part.faceted {
         one = one.faceted();

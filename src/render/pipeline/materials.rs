@@ -181,6 +181,22 @@ pub static LIVERIED: Material = Material {
     ..SOLID
 };
 
+/// A ship, whose plating is texture 2, in which a half is neutral. Its alpha cuts out the rails, and
+/// is doubled so that they still show in the mipmaps. No caustics fall on what floats.
+pub static PLATED: Material = Material {
+    stages: &[
+        CombinerStage::new(
+            Combine::of_two(Modulate, Texture2.colour(), Vertex.colour()).doubled(),
+            Combine::replace(Texture2.alpha()).doubled(),
+        ),
+        CombinerStage {
+            alpha: Combine::of_two(Modulate, Previous.alpha(), Vertex.alpha()),
+            ..in_fog(Previous.colour())
+        },
+    ],
+    ..SOLID
+};
+
 /// The vertices' colour under a rim light, which is texture 0 and lies over it as a fog would.
 pub static RIMMED: Material = Material {
     stages: &[in_fog(Vertex.colour())],

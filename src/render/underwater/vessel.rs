@@ -12,7 +12,9 @@ use crate::base::assets::model::{Joint, Model, PaintFinish};
 use crate::base::assets::paint::Paint;
 use crate::base::maths::{FastMinMax, rotation};
 use crate::gpu::frame::{Program, Sampled};
-use crate::render::mesh::{GpuMesh, Mesh, NORMAL_STEPS, STEPS_PER_M, Sunlight, model_matrix};
+use crate::render::mesh::{
+    GpuMesh, Mesh, NORMAL_STEPS, STEPS_PER_M, Sunlight, model_matrix, plating,
+};
 use crate::render::{DrawState, FrameBuilder, GpuResources, StereoCamera, materials, shapes};
 use crate::sim::combat::Team;
 
@@ -22,6 +24,7 @@ const JOINTED_M: f32 = 26.0;
 const SMALL_RADIUS_M: f32 = 6.0;
 /// How much brighter a rimmed boat is towards the sun, and darker away from it.
 const RIMMED_SUN: f32 = 0.36;
+const PLATING_PER_STEP: f32 = 1.0 / (plating::SPAN_M * STEPS_PER_M);
 
 #[derive(Clone, Copy, Debug)]
 pub struct VesselPose {
@@ -56,6 +59,7 @@ struct JointedPart {
 pub struct Paintwork {
     pattern: Option<Sampled>,
     trim: Option<Colour>,
+    plating: Option<Sampled>,
 }
 
 impl Paintwork {
@@ -64,6 +68,15 @@ impl Paintwork {
         Self {
             pattern: Livery::texture(paint, resources),
             trim: paint.trim,
+            plating: None,
+        }
+    }
+
+    /// Makes the texture that [plated](Model::is_plated) models wear when they have no paint.
+    pub fn plating(resources: &mut GpuResources) -> Self {
+        Self {
+            plating: Some(plating::texture(resources)),
+            ..Self::default()
         }
     }
 }
@@ -77,6 +90,7 @@ pub struct VesselMesh {
     /// The triangles of its wreck's fore and aft halves.
     halves: [Range<usize>; 2],
     livery: Option<Livery>,
+    plating: Option<Sampled>,
     radius_m: f32,
     belly_m: f32,
     lamps: [Vec3; 3],
@@ -86,6 +100,8 @@ impl VesselMesh {
     /// Makes a model's mesh, in a paint or in its own colours.
     pub fn new(model: &Model, paint: Option<&Paint>, resources: &mut GpuResources) -> Self {
         let paintwork = paint.map(|paint| Paintwork::new(paint, resources));
+        let paintwork =
+            paintwork.or_else(|| model.is_plated().then(|| Paintwork::plating(resources)));
         Self::with_paintwork(model, paintwork.unwrap_or_default(), resources)
     }
 
@@ -97,7 +113,11 @@ impl VesselMesh {
     ) -> Self {
         let mut parts: Vec<_> = model.parts.iter().map(shapes::part).collect();
         let hull = parts.first().map(Mesh::bounds).unwrap_or_default();
-        let Paintwork { pattern, trim } = paintwork;
+        let Paintwork {
+            pattern,
+            trim,
+            plating,
+        } = paintwork;
         let livery = pattern.map(|pattern| Livery::new(pattern, hull));
         let mut mesh = Mesh::default();
         let mut radius_m = 0.0f32;
@@ -128,6 +148,9 @@ impl VesselMesh {
                 }
                 mesh.add(shape);
             }
+            if plating.is_some() && joint == Joint::Fixed {
+                plating::finish(&mut mesh);
+            }
             let pivot = match joint {
                 // A ship's shaft lies below its waterline, and a boat's on its axis.
                 Joint::Screw if high.y < 0.0 => low.midpoint(high),
@@ -146,6 +169,7 @@ impl VesselMesh {
             mesh: mesh.upload(resources),
             parts: jointed_parts,
             livery,
+            plating,
             radius_m,
             belly_m: hull.1.y - hull.0.y,
             lamps: [
@@ -325,12 +349,15 @@ impl VesselMesh {
             to_sun: Vec3A::from(light.sunlight.to_sun) * per_step,
             to_sky: Sunlight::SKY_SLOPE * per_step,
             opacity,
-            paint_per_step: self.livery.map_or(0.0, |fit| fit.per_step()),
+            paint_per_step: (self.livery).map_or(PLATING_PER_STEP, |fit| fit.per_step()),
         }
     }
 
     fn with_livery(&self, unpainted: DrawState) -> DrawState {
         let DrawState(program, _, [fog, caustics, _]) = unpainted;
+        if self.plating.is_some() {
+            return DrawState(program, &materials::PLATED, [fog, caustics, self.plating]);
+        }
         self.livery.map_or(unpainted, |livery| {
             let textures = [fog, caustics, Some(livery.texture)];
             DrawState(program, &materials::LIVERIED, textures)

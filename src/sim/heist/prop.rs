@@ -132,6 +132,14 @@ fn part_bounds(part: &ModelPart) -> Option<Aabb3> {
     let mut all = match &part.shape {
         PartShape::Block { from, to } => dot(from).union(dot(to)),
         PartShape::Plate { outline, .. } => outline.iter().map(dot).reduce(Aabb3::union)?,
+        PartShape::Hull { stations, .. } => {
+            let numbers = stations.iter().map(|it| it.map(|metres| *metres));
+            let ends = numbers.flat_map(|[z, beam, height, low_z, low_beam, draught]| {
+                [(z, beam, height), (low_z, low_beam, -draught)]
+            });
+            ends.map(|(z, beam, y)| Aabb3::around(Vec3::new(0.0, y, z), Vec3::X * beam.abs()))
+                .reduce(Aabb3::union)?
+        }
         PartShape::Ribbon { rungs } => {
             let rungs = rungs.iter().map(ring);
             rungs

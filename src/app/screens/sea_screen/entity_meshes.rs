@@ -74,7 +74,7 @@ const PLAYERS_BOAT: usize = FIRST_SHIP + ShipKind::ALL.len();
 pub struct EntityMeshes(Vec<VesselMesh>);
 
 impl EntityMeshes {
-    /// The models that every sea scene loads, whatever boats are in it.
+    /// The models that any sea scene may load, whatever boats are in it.
     pub fn common_models() -> impl Iterator<Item = &'static str> {
         PROP_MODELS
             .into_iter()
@@ -137,7 +137,15 @@ impl EntityMeshes {
         let (model, paint) = match self.0.len() {
             _ if self.is_complete(session) => return Ok(()),
             index if index < FIRST_SHIP => (PROP_MODELS[index], ""),
-            index if index < PLAYERS_BOAT => (ShipKind::ALL[index - FIRST_SHIP].model(), ""),
+            index if index < PLAYERS_BOAT => {
+                let kind = ShipKind::ALL[index - FIRST_SHIP];
+                if !session.may_have_ship(kind) {
+                    // It is never drawn, so any mesh can hold its place.
+                    self.0.push(self.0[0].clone());
+                    return Ok(());
+                }
+                (kind.model(), "")
+            }
             PLAYERS_BOAT => (session.models[0].as_str(), own_paint),
             index => {
                 let model = session.models[(index - PLAYERS_BOAT - 1) / 2].as_str();

@@ -11,17 +11,18 @@ use super::viewpoint::Viewpoint;
 use crate::app::ui::UiResources;
 use crate::base::maths::{FastMinMax, TICK_S};
 use crate::gpu::frame::limits::{BUDGET_DRAWS, BUDGET_TRIANGLES};
-use crate::render::above_water::AboveWater;
+use crate::render::above_water::{AboveWater, Wakes};
 use crate::render::underwater::{
     Backdrop, FishRenderer, HaloclineSheet, Rims, Scenery, SeaLight, Sprites, Waves,
     add_boss_lights, draw_startled_fish,
 };
 use crate::render::{FrameBuilder, HaloclineView, QuadBatch, StereoCamera, StereoPass, WorldDraws};
-use crate::sim::combat::{ShipKind, lamplight};
+use crate::sim::combat::{Battle, Ship, ShipKind, lamplight};
 
 /// Wakes and smoke stop short of the budget by this much, which the weather and the HUD need.
 const MARKS_SPARE_TRIANGLES: usize = 2000;
 const MARKS_SPARE_DRAWS: usize = 16;
+const MAX_WAKE_TRIANGLES: usize = 1200;
 /// A torpedo's track on the water is as long as it ran in this time.
 const TRACK_S: f32 = 2.5;
 
@@ -70,7 +71,7 @@ impl SeaRenderer {
             self.fish_drawn = 0;
             self.draw_above_water(builder, ui, camera, view)
         } else {
-            self.draw_under_water(builder, camera, view)
+            self.draw_under_water(builder, ui, camera, view)
         }
     }
 
@@ -131,6 +132,7 @@ impl SeaRenderer {
     fn draw_under_water(
         &mut self,
         builder: &mut FrameBuilder,
+        ui: &UiResources,
         camera: &StereoCamera,
         view: &SeaView,
     ) -> WorldLayers {
@@ -156,6 +158,14 @@ impl SeaRenderer {
             self.scenery.draw(builder, camera, light, world, tick);
             if let Some((sheet, height_m)) = self.halocline.as_ref().zip(halocline_m) {
                 sheet.draw(builder, camera, light, height_m, tick);
+            }
+            if is_sunlit && !view.session.battle.ships.is_empty() {
+                let wakes = self.above_water.wakes(camera, light, world, tick);
+                draw_wakes(
+                    &mut QuadBatch::new(builder, ui.quad_indices),
+                    &wakes,
+                    &view.session.battle,
+                );
             }
             (self.meshes).draw(view, builder, camera, light, Some(&mut others));
             others.draw(BoatLayer::Friends, builder, camera, self.rims, view);
@@ -244,32 +254,30 @@ impl SeaRenderer {
         let world = view.world;
         let battle = &view.session.battle;
         let tick = battle.tick;
+        let wakes = above_water.wakes(camera, above_water.light(), world, tick);
         let solid = builder.record(|builder| {
             above_water.draw(builder, camera, world, tick);
+            let mut quads = QuadBatch::new(builder, ui.quad_indices);
+            for torpedo in battle.torpedoes.iter().filter(|it| it.position.y > -2.0) {
+                if !has_room(&quads) {
+                    break;
+                }
+                let run_m = torpedo.speed_m_per_s
+                    * (f32::from(torpedo.age_ticks) * TICK_S).at_most(TRACK_S);
+                let from = torpedo.position - torpedo.heading * run_m;
+                wakes.draw_track(&mut quads, from, torpedo.position, 1.4);
+            }
+            draw_wakes(&mut quads, &wakes, battle);
+            drop(quads);
             self.meshes
                 .draw(view, builder, camera, above_water.light(), None);
         });
         let translucent = builder.record(|builder| {
             let quads = &mut QuadBatch::new(builder, ui.quad_indices);
-            for torpedo in battle
-                .torpedoes
-                .iter()
-                .filter(|torpedo| torpedo.position.y > -2.0)
-            {
-                if !has_room(quads) {
-                    break;
+            for ship in ships_under_way(battle) {
+                if has_room(quads) {
+                    wakes.draw_bow_wave(quads, &ship.capsule(), ship.speed_m_per_s);
                 }
-                let run_m = torpedo.speed_m_per_s
-                    * (f32::from(torpedo.age_ticks) * TICK_S).at_most(TRACK_S);
-                above_water.draw_wake(
-                    quads,
-                    camera,
-                    world,
-                    tick,
-                    torpedo.position - torpedo.heading * run_m,
-                    torpedo.position,
-                    1.4,
-                );
             }
             // Plumes first: smoke uses the fill budget that remains.
             view.presentation
@@ -285,18 +293,6 @@ impl SeaRenderer {
                 if !has_room(quads) {
                     break;
                 }
-                let hull = ship.capsule();
-                if ship.is_afloat() && ship.speed_m_per_s > 1.0 {
-                    above_water.draw_wake(
-                        quads,
-                        camera,
-                        world,
-                        tick,
-                        hull.a - ship.velocity() * 6.0,
-                        hull.b,
-                        hull.radius * 2.4,
-                    );
-                }
                 let is_burning = ship.hull < ship.kind.hull();
                 let source = if is_burning {
                     Vec3::Y * 4.0
@@ -309,6 +305,23 @@ impl SeaRenderer {
             above_water.draw_weather(quads, camera, tick);
         });
         WorldLayers { solid, translucent }
+    }
+}
+
+fn ships_under_way(battle: &Battle) -> impl Iterator<Item = &Ship> {
+    let is_under_way =
+        |it: &&Ship| it.kind != ShipKind::Relay && it.is_afloat() && it.speed_m_per_s > 1.0;
+    battle.ships.iter().filter(is_under_way)
+}
+
+/// Draws the ships' wakes, while they leave most of the frame for the ships themselves.
+#[inline(never)]
+fn draw_wakes(quads: &mut QuadBatch, wakes: &Wakes, battle: &Battle) {
+    let most = quads.totals().0 + MAX_WAKE_TRIANGLES;
+    for ship in ships_under_way(battle) {
+        if quads.totals().0 < most {
+            wakes.draw_wake(quads, &ship.capsule(), ship.speed_m_per_s);
+        }
     }
 }
 

@@ -13,6 +13,7 @@ use crate::render::underwater::{Paintwork, VesselMesh};
 /// The paints and models that have been loaded so far.
 pub struct VesselBuilder {
     paints: Vec<(Paint, Option<Paintwork>)>,
+    plating: Option<Paintwork>,
     models: BTreeMap<String, Model>,
 }
 
@@ -23,6 +24,7 @@ impl VesselBuilder {
                 .into_iter()
                 .map(|paint| (paint, None))
                 .collect(),
+            plating: None,
             models: BTreeMap::new(),
         })
     }
@@ -42,6 +44,12 @@ impl VesselBuilder {
         let paint = self.paints.iter_mut().find(|(known, _)| known.id == paint);
         let paintwork = paint
             .map(|(paint, made)| *made.get_or_insert_with(|| Paintwork::new(paint, resources)));
+        let mut plating = || {
+            *self
+                .plating
+                .get_or_insert_with(|| Paintwork::plating(resources))
+        };
+        let paintwork = paintwork.or_else(|| model.is_plated().then(&mut plating));
         Ok(VesselMesh::with_paintwork(
             model,
             paintwork.unwrap_or_default(),

@@ -8,6 +8,7 @@ mod standings;
 use glam::Vec3;
 
 use super::runner::MissionRunner;
+use super::script::ForceKind;
 use super::{
     Boss, CutsceneCamera, Debrief, ObjectiveView, Outcome, SceneInfo, SceneParams, SpecialAttack,
     autopilot, match_text,
@@ -18,7 +19,7 @@ use crate::chat::{Audience, ChatMessage, PlayerName};
 use crate::sim::DialogueLine;
 use crate::sim::Tune;
 use crate::sim::bots::{Bot, NavGrid, Skill, TourPilot};
-use crate::sim::combat::{Battle, BattleEvent, Loss, PLAYER, SubId, Target, Team};
+use crate::sim::combat::{Battle, BattleEvent, Loss, PLAYER, ShipKind, SubId, Target, Team};
 use crate::sim::loadout::Catalogue;
 use crate::sim::match_rules::{MatchResults, MatchState, Scoreboard, Seat};
 use crate::sim::replay::{Playback, Replay, ReplayError};
@@ -144,6 +145,15 @@ impl PlaySession {
         let is_painted =
             playback.replay.info.owner() == Some(seat) && seat.team() == playback.seat().team();
         (!is_painted).then(|| self.model_indices[seat.index()])
+    }
+
+    /// Whether a ship of this kind can ever appear.
+    pub fn may_have_ship(&self, kind: ShipKind) -> bool {
+        let mut forces = self
+            .runner()
+            .into_iter()
+            .flat_map(|it| it.script.forces.iter());
+        forces.any(|force| matches!(&force.of, ForceKind::Ships(kinds) if kinds.contains(&kind)))
     }
 
     fn runner(&self) -> Option<&MissionRunner> {
