@@ -30,10 +30,11 @@ pub enum FileKind {
 /// kind of a file that is known to be the game's, since no later kind has it. The second set is typical
 /// of the kind at any depth, and is empty for those that a player can't add.
 #[rustfmt::skip]
-const TOML_KINDS: [(FileKind, &str, &str); 14] = {
+const TOML_KINDS: [(FileKind, &str, &str); 15] = {
     use FileKind::{Content, ServerConfig, Settings};
     [
         (ServerConfig, "message password servers", "name message password servers"),
+        (Content("patrol"), "leg refit", ""),
         (Content("maps"), "bases seabed water tour", "seabed water tour bases blocks rocks growth"),
         (Content("rooms"), "walls dado ceiling object", "walls dado ceiling object prop"),
         (Content("decks"), "floor prize pool opening", "prize opening guards dusk budget dearest floor"),

@@ -11,6 +11,7 @@ pub mod lessons;
 pub mod loadout;
 pub mod match_rules;
 pub mod mission;
+pub mod patrol;
 pub mod replay;
 pub mod sea;
 mod time;

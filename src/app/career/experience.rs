@@ -41,6 +41,8 @@ pub struct Rates {
     /// Whether it is different each time. Such a scene never fades, and pays for its outcome only to
     /// a player who had a hand in it.
     is_open: bool,
+    /// Whether it never fades, though it pays for any win.
+    is_generated: bool,
 }
 
 impl Rates {
@@ -55,6 +57,7 @@ impl Rates {
         prize: 0,
         floor: 0,
         is_open: false,
+        is_generated: false,
     };
 
     pub fn of(scene: Scene) -> Self {
@@ -93,6 +96,20 @@ impl Rates {
                 floor: 50,
                 ..fixed(150 + 50 * u32::from(number), 60)
             },
+            Scene::PATROL => Self {
+                first_win: 200,
+                medal: 10,
+                ..Self::default()
+            },
+            Scene::Patrol(_) => Self {
+                win: 50,
+                loss: EFFORT,
+                hit: 2,
+                sinking: 6,
+                floor: 70,
+                is_generated: true,
+                ..Self::default()
+            },
             Scene::Battle(_) => Self {
                 first_win: 40,
                 ..battle
@@ -115,7 +132,8 @@ impl Rates {
 
     /// The share that is paid after so many like results.
     fn fading_percent(self, earlier: u32) -> u32 {
-        let step = (FADING_PERCENT.iter()).find(|(count, _)| self.is_open || earlier < *count);
+        let is_fresh = self.is_open || self.is_generated;
+        let step = (FADING_PERCENT.iter()).find(|(count, _)| is_fresh || earlier < *count);
         step.map_or(FADED_PERCENT, |&(_, percent)| percent)
     }
 }

@@ -135,6 +135,13 @@ feats! {
     HomeFromTheSea: "Home from the Sea", Anchor, 100,
         "Win every mission of the campaign.",
         "If one is too hard, try another boat or crew.";
+
+    ThereAndBack: "There and Back", Compass, 80,
+        "Win a patrol.",
+        "Mend before a boss, and keep a dock within reach.";
+    NoPortInAStorm: "No Port in a Storm", Skull, 100,
+        "Win a patrol with no dock, no tow and no leg lost.",
+        "Some refits mend the hull after every leg.";
 }
 
 const _: () = assert!(FEATS.len() <= u64::BITS as usize);

@@ -7,12 +7,14 @@ mod announcer;
 mod experience;
 mod feats;
 mod heist_watch;
+mod patrol;
 mod sea_watch;
 #[cfg(test)]
 mod tests;
 
 pub use announcer::Announcer;
 pub use feats::{Feat, Feats};
+pub use patrol::finish_patrol;
 pub use sea_watch::SeaTick;
 
 use crate::app::save::{Best, Logbook, Progress, Quickest, Record, Total};
@@ -73,12 +75,12 @@ impl Career {
         }
     }
 
-    /// Starts on a scene, or on an exercise. The title keeps the earnings, since it may yet have to
-    /// show the promotion that they brought.
+    /// Starts on a scene, or on an exercise. The title and a patrol's chart keep the earnings, since
+    /// they may yet have to show them, or the promotion that they brought.
     pub fn begin(&mut self, scene: Scene) {
         let earnings = std::mem::take(&mut self.earnings);
         *self = Self {
-            earnings: if scene == Scene::Title {
+            earnings: if matches!(scene, Scene::Title | Scene::PATROL) {
                 earnings
             } else {
                 Earnings::default()

@@ -2,16 +2,20 @@
 //! floor.
 
 use super::services::Services;
+use crate::app::career::finish_patrol;
 use crate::app::save::Progress;
 use crate::sim::heist::play::Checkpoint;
 use crate::sim::lessons::{Exercise, Grade};
 use crate::sim::match_rules::MatchResults;
 use crate::sim::mission::{Debrief, PlaySession, Scene, SceneParams};
+use crate::sim::patrol::Patrol;
 
 /// Something that the player has achieved, and must not lose.
 pub enum Milestone<'a> {
     Floor(Scene, Checkpoint),
     SceneResult(&'a SceneParams, &'a Debrief),
+    /// The result of a leg or a boarding, and the patrol that has taken it.
+    PatrolLeg(&'a SceneParams, &'a Debrief, &'a Patrol),
     Grade(Exercise, &'a Grade),
 }
 
@@ -53,6 +57,11 @@ impl Autosave {
             }
             Milestone::SceneResult(params, debrief) => {
                 SaveState::Result(career.finish(params, debrief, progress))
+            }
+            Milestone::PatrolLeg(params, debrief, patrol) => {
+                career.finish(params, debrief, progress);
+                progress.patrol = Some(patrol.state().clone()).filter(|it| !it.is_over());
+                SaveState::Result(finish_patrol(career, patrol, progress))
             }
             Milestone::Grade(exercise, grade) => {
                 career.finish_exercise(&services.content.syllabus, exercise, grade, progress);

@@ -68,7 +68,7 @@ fn draw_loading(builder: &mut FrameBuilder, flow: &Flow, services: &Services) {
             probes.draw(builder);
             ("TIMING THE HARDWARE", probes.progress())
         }
-        None => ("FLOODING THE TANKS", loader.progress()),
+        None => ("FLOODING THE TANKS", loader.state.progress()),
     };
     draw_loading_screen(builder, &services.ui, art, info, mode, task);
 }
@@ -122,6 +122,7 @@ fn draw_top_screen(builder: &mut FrameBuilder, flow: &mut Flow, services: &Servi
             let comms = is_clear.then_some(comms);
             screen.draw_top(builder, ui, &profile.settings, slider, comms, overlay);
         }
+        (SceneState::Chart(screen), _) => screen.draw_top(builder, ui, slider, overlay),
         (SceneState::Heist(screen), _) => screen.draw_top(builder, ui, slider, is_clear, overlay),
         (SceneState::LoadingSea(_) | SceneState::LoadingHeist(..), _) => {}
     }
@@ -146,7 +147,7 @@ fn draw_bottom_screen(builder: &mut FrameBuilder, flow: &Flow, services: &Servic
             SceneState::Heist(screen) => paint_bottom_screen(builder, ui, |painter| {
                 screen.draw_bottom(painter, art, comms)
             }),
-            SceneState::LoadingSea(_) | SceneState::LoadingHeist(..) => {}
+            SceneState::LoadingSea(_) | SceneState::LoadingHeist(..) | SceneState::Chart(_) => {}
         }
     }
 }

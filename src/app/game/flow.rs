@@ -4,12 +4,14 @@ use std::sync::Arc;
 
 use super::autosave::{Autosave, SaveState};
 use super::career_watch::CareerWatch;
-use super::lessons::{Lessons, next_exercise};
-use super::load_failure;
+use super::lessons::Lessons;
+use super::patrol::PatrolPlay;
 use super::perf::PerfState;
 use super::replay_saver::{self, ReplaySaver};
-use super::scene_loader::{OnlineSeat, SceneLoader, SceneSeeds, scene_params};
+use super::scene_loader::{OnlineSeat, SceneLoader};
+use super::scene_seeds::{SceneSeeds, scene_params};
 use super::services::Services;
+use super::{leaving, load_failure, shipyard};
 use crate::app::input::{Buttons, Event, EventKind, Input};
 use crate::app::replays::SaveProgress;
 use crate::app::screens::{
@@ -20,7 +22,7 @@ use crate::base::assets::Diagnostic;
 use crate::chat::Audience;
 use crate::sim::Tune;
 use crate::sim::lessons::Exercise;
-use crate::sim::mission::{Outcome, Scene};
+use crate::sim::mission::Scene;
 use crate::sim::sea::MapBundle;
 
 /// The scene, and all that may lie over it.
@@ -31,6 +33,7 @@ pub struct Flow {
     /// Hides the scene while the shipyard is open.
     pub shipyard: Option<ShipyardPreview>,
     pub lessons: Lessons,
+    pub patrol: PatrolPlay,
     pub autosave: Autosave,
     pub replay_saver: ReplaySaver,
     pub perf: PerfState,
@@ -67,6 +70,7 @@ impl Flow {
             menus: None,
             shipyard: None,
             lessons: Lessons::default(),
+            patrol: PatrolPlay::new(seed, services),
             autosave: Autosave::default(),
             replay_saver: ReplaySaver::default(),
             perf,
@@ -81,6 +85,9 @@ impl Flow {
     pub fn load(&mut self, services: &mut Services, is_first_load: bool) -> Result<(), Diagnostic> {
         // The bench's probes come first, once there is a loading screen to hide them.
         if self.loader.art.is_some() && self.perf.probes.tick(&mut services.resources) {
+            return Ok(());
+        }
+        if (self.patrol).load(&mut self.loader, || self.seeds.take_for_patrol(), services)? {
             return Ok(());
         }
         if let Err(error) = self.loader.load(&mut self.autosave, services)
@@ -105,6 +112,17 @@ impl Flow {
         if !pages.is_empty() {
             self.open_menus(&pages, None, services);
             services.mixer.set_music(Some(Tune::Menu));
+        }
+        if self.loader.scene == Scene::PATROL {
+            let result = self.patrol.result();
+            let ends_run = result.is_some() && services.options.stops_at_outcome();
+            services
+                .mixer
+                .set_music(result.is_none().then_some(Tune::Chart));
+            self.open_menus(&[Page::Patrol], result, services);
+            if ends_run {
+                self.end_on_open_page();
+            }
         }
         if self.loader.scene == Scene::MorseSchool {
             self.lessons.open(self.seeds.peek(), services);
@@ -143,7 +161,7 @@ impl Flow {
         } else {
             self.update_scene(services);
             self.update_overlay(services);
-            self.update_shipyard(services)?;
+            shipyard::update(self, services)?;
         }
         super::portraits::paint_for_menus(self.menus.as_ref(), services)?;
         self.hold_notices_in_play(services);
@@ -151,12 +169,15 @@ impl Flow {
     }
 
     fn update_scene(&mut self, services: &mut Services) {
-        let skip_buttons = self.loader.skip_buttons().filter(|_| self.menus.is_none());
+        let skip_buttons = (self.loader.state.skip_buttons()).filter(|_| self.menus.is_none());
         let is_running = self.menus.as_ref().is_none_or(|menus| {
             self.loader.scene.is_backdrop() && !menus.is_pause() && self.shipyard.is_none()
         });
-        self.loader.update_scene(is_running, services);
+        self.loader.state.update(is_running, services);
         self.career_watch.update(&self.loader, is_running, services);
+        if is_running && self.patrol.patrol.is_some() {
+            (self.patrol).watch(&self.loader, &mut self.autosave, services);
+        }
         self.loader.save_milestone(&mut self.autosave, services);
         if let Some(buttons) = skip_buttons {
             // Otherwise the press that skipped would still be down in play, and fire.
@@ -169,11 +190,13 @@ impl Flow {
     /// Gives the tick to the menus or the lesson, or opens the page that ends the scene.
     fn update_overlay(&mut self, services: &mut Services) {
         let stops_at_outcome = services.options.stops_at_outcome();
-        if self.menus.is_some() {
+        if let Some(menus) = &self.menus {
+            let piloted = (services.options.autopilot)
+                .then(|| (self.patrol).autopilot_request(self.loader.scene, menus.page()));
             let tick = |menus: &mut Option<Menus>, input: &Input, context: &mut MenuContext| {
                 menus.as_mut()?.tick(input, context)
             };
-            if let Some(request) = self.with_menu_context(services, tick) {
+            if let Some(request) = self.with_menu_context(services, tick).or(piloted.flatten()) {
                 self.handle_request(request, services);
             }
         } else if let Some(playback) = self.loader.playback() {
@@ -198,44 +221,14 @@ impl Flow {
                 self.open_ending(Page::Bench, None, services);
                 self.has_ended |= stops_at_outcome;
             }
-        } else if let Some(result) = self.loader.result(self.autosave.high_score_rank()) {
+        } else if let Some(mut result) = self.loader.result(self.autosave.high_score_rank()) {
+            self.patrol.add_news(&mut result);
             self.save_replay_if_told(services);
             self.open_ending(Page::Results, Some(result), services);
-            if stops_at_outcome {
+            if stops_at_outcome && !self.loader.scene.is_patrol() {
                 self.end_on_open_page();
             }
         }
-    }
-
-    /// Keeps the shipyard's preview loaded for just as long as its page is open.
-    fn update_shipyard(&mut self, services: &mut Services) -> Result<(), Diagnostic> {
-        let Services {
-            storage,
-            content,
-            resources,
-            mixer,
-            ..
-        } = services;
-        if let Some(loadout) = self.menus.as_ref().and_then(Menus::previewed_loadout) {
-            if self.shipyard.is_none() {
-                mixer.stop_loops();
-                mixer.set_music(Some(Tune::Menu));
-                self.shipyard = Some(ShipyardPreview::new(&**storage, resources)?);
-            }
-            if let Some(preview) = &mut self.shipyard {
-                preview.tick(loadout, content, &**storage, resources)?;
-            }
-        } else if let Some(preview) = self.shipyard.take() {
-            preview.close(resources);
-            let owned = &services.profile.progress.outfit;
-            let shown = self.loader.sea_screen().map(|it| &it.params.loadout);
-            let looks_different =
-                shown.is_some_and(|shown| shown.boat != owned.boat || shown.paint != owned.paint);
-            if self.loader.scene == Scene::Title && looks_different {
-                self.change_scene(Scene::Title, vec![Page::Title], services);
-            }
-        }
-        Ok(())
     }
 
     /// Notices wait for a menu, or for a heist's cutscene, where the player's palettes are first
@@ -249,6 +242,7 @@ impl Flow {
         services.mixer.stop_loops();
         services.comms.key.release(&mut services.mixer);
         services.mixer.play(Sound::Select);
+        self.patrol.keep(services);
         self.open_menus(&[Page::Pause(self.loader.scene)], None, services);
     }
 
@@ -257,7 +251,7 @@ impl Flow {
         let scene = self.loader.scene;
         let question = Page::ConfirmAbandon(scene, GameRequest::Quit);
         let is_asking = self.menus.as_ref().map(Menus::page) == Some(question);
-        let unsaved = self.unsaved(services);
+        let unsaved = leaving::unsaved(self, services);
         // An unattended run goes on until its replay has come.
         let will_wait = unsaved == UnsavedProgress::Replay && services.options.stops_at_outcome();
         if is_asking || will_wait || unsaved == UnsavedProgress::Nothing {
@@ -272,23 +266,6 @@ impl Flow {
         } else {
             services.mixer.stop_loops();
             self.open_menus(&[Page::Pause(scene), question], None, services);
-        }
-    }
-
-    /// What the player would lose by leaving the scene now.
-    fn unsaved(&self, services: &Services) -> UnsavedProgress {
-        match (self.autosave.state, self.loader.scene) {
-            _ if self.replay_saver.is_fetching() => UnsavedProgress::Replay,
-            (SaveState::Result(_), _) => UnsavedProgress::Nothing,
-            (SaveState::Floor(..), _) if services.profile.is_saved() => UnsavedProgress::Floor,
-            _ if self.loader.seat.is_some() => UnsavedProgress::Seat,
-            _ if self.loader.online_match().is_some() => UnsavedProgress::Nothing,
-            _ if self.loader.replay_info.is_some() => UnsavedProgress::Nothing,
-            _ if self.lessons.has_answers() => UnsavedProgress::Exercise,
-            (_, Scene::Title | Scene::Reef | Scene::MorseSchool | Scene::Bench) => {
-                UnsavedProgress::Nothing
-            }
-            _ => UnsavedProgress::Session,
         }
     }
 
@@ -314,6 +291,15 @@ impl Flow {
                 self.seeds = SceneSeeds::starting_at(seed.into());
                 self.change_scene(Scene::ENDLESS, Vec::new(), services);
             }
+            GameRequest::NewPatrol(seed) => {
+                let seed = seed.map_or_else(|| self.seeds.take_for_patrol(), u64::from);
+                self.patrol.start_anew(seed);
+                self.change_scene(Scene::PATROL, Vec::new(), services);
+            }
+            GameRequest::Patrol(choice) => match self.patrol.choose(choice, services) {
+                Some(scene) => self.change_scene(scene, Vec::new(), services),
+                None => self.open_menus(&[Page::Patrol], None, services),
+            },
             GameRequest::StartExercise(exercise) => self.start_exercise(exercise, services),
             GameRequest::WatchReplay(index) => {
                 let path = services.replays.listed()[index].path.clone();
@@ -331,28 +317,10 @@ impl Flow {
             GameRequest::SaveReplay => self.replay_saver.save(&mut self.loader, services),
             GameRequest::Leave => {
                 let mut pages = vec![Page::Title];
-                pages.extend(self.page_to_return_to(services));
+                pages.extend(leaving::page_to_return_to(self, services));
                 self.change_scene(Scene::Title, pages, services);
             }
         }
-    }
-
-    /// The list that this scene is started from, opened at its sequel if it was won.
-    fn page_to_return_to(&self, services: &Services) -> Option<Page> {
-        let debrief = self.loader.sea_screen().and_then(|it| it.session.result());
-        let is_won = debrief.is_some_and(|debrief| debrief.outcome == Outcome::Won);
-        Some(match self.loader.scene {
-            Scene::Reef => return None,
-            _ if self.loader.online_match().is_some() => Page::Multiplayer,
-            _ if self.loader.stream.is_some() => Page::Multiplayer,
-            _ if self.loader.replay_info.is_some() => Page::Replays,
-            Scene::Bench => Page::SPEED,
-            Scene::MorseSchool => Page::Lessons(next_exercise(services)),
-            scene => {
-                let sequel = SceneResult::sequel(scene).filter(|_| is_won);
-                Page::LevelSelect(sequel.unwrap_or(scene))
-            }
-        })
     }
 
     /// Starts an exercise, after loading the lessons' scene if need be.
@@ -393,7 +361,8 @@ impl Flow {
         self.autosave.state = SaveState::Nothing;
         self.career_watch = CareerWatch::begin(scene, services);
         self.pages_after_load = pages;
-        let params = scene_params(scene, seat, self.seeds.take(scene), &services.profile);
+        let mut params = scene_params(scene, seat, self.seeds.take(scene), &services.profile);
+        self.patrol.begin_scene(&mut params, services);
         let fish = self.perf.begin_scene(scene, services);
         self.loader.change(params, fish, services);
     }
@@ -449,7 +418,7 @@ impl Flow {
         work: impl FnOnce(&mut Option<Menus>, &Input, &mut MenuContext) -> T,
     ) -> T {
         let mut context = MenuContext {
-            unsaved: self.unsaved(services),
+            unsaved: leaving::unsaved(self, services),
             profile: &mut services.profile,
             content: &services.content,
             storage: &*services.storage,
@@ -457,6 +426,7 @@ impl Flow {
             mixer: &mut services.mixer,
             comms: &mut services.comms,
             run: self.lessons.screen.as_ref().map(|screen| &screen.run),
+            patrol: self.patrol.patrol.as_ref(),
             online_match: self.loader.online_match(),
             bench_result: self.perf.bench_result.as_ref(),
             replays: &mut services.replays,

@@ -7,12 +7,14 @@
 //! | [`draw`], [`report`] | Put together a frame, and the report on a run |
 //! | [`online`], [`watching`] | Follow a room into each match and out again, with a seat or without |
 //! | [`flow`] | Gives each tick to the menus or the scene, and moves between them |
+//! | [`leaving`], [`shipyard`] | What leaving a scene loses and leads to, and the shipyard's preview |
+//! | [`patrol`] | Carries a patrol from scene to scene |
 //! | [`career_watch`] | Shows the player's career each tick that they play |
 //! | [`load_failure`] | Decides what follows when a scene won't load |
 //! | [`replay_saver`] | Saves the replay of a battle |
 //! | [`lessons`], [`perf`] | The morse lesson in hand, and all that depends on frame times |
 //! | [`school_scheduler`] | Runs the fish's tick, on a second core if it can |
-//! | [`scene_loader`] | Owns the scene, and loads the next |
+//! | [`scene_loader`], [`scene_state`], [`scene_seeds`] | Own the scene, and load the next with its seed |
 //! | [`autosave`], [`sound_output`] | Saves each result once, and makes each tick's sound |
 //! | [`services`], [`input_feed`] | What outlives a scene: the player's files, the mixer, the network, input |
 
@@ -21,16 +23,21 @@ mod career_watch;
 mod draw;
 mod flow;
 mod input_feed;
+mod leaving;
 mod lessons;
 mod load_failure;
 mod online;
+mod patrol;
 mod perf;
 mod portraits;
 mod replay_saver;
 mod report;
 mod scene_loader;
+mod scene_seeds;
+mod scene_state;
 mod school_scheduler;
 mod services;
+mod shipyard;
 mod sound_output;
 #[cfg(any(test, feature = "bench"))]
 pub mod testing;
@@ -231,6 +238,7 @@ impl Game {
     pub fn close(&mut self) {
         self.school.recall(&mut self.flow.loader);
         self.flow.replay_saver.write_held(&mut self.services);
+        self.flow.patrol.keep(&mut self.services);
         self.services.profile.close(&*self.services.storage);
     }
 

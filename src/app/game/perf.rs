@@ -179,7 +179,7 @@ impl PerfState {
         match &mut loader.state {
             SceneState::Sea(screen) => screen.apply_lod(fish, detail.particle_share(), skips_fish),
             SceneState::Heist(screen) => screen.anchorage.school.apply_lod(fish, skips_fish),
-            SceneState::LoadingSea(_) | SceneState::LoadingHeist(..) => {}
+            SceneState::LoadingSea(_) | SceneState::LoadingHeist(..) | SceneState::Chart(_) => {}
         }
     }
 

@@ -4,6 +4,7 @@ use super::flow::Flow;
 use super::services::Services;
 use crate::app::report::{Report, SceneReport};
 use crate::gpu::frame::FrameCost;
+use crate::sim::mission::Scene;
 
 /// The report's `screen`.
 pub fn screen_name(flow: &Flow, services: &Services) -> &'static str {
@@ -29,12 +30,18 @@ pub fn gather(flow: &Flow, services: &Services, tick: u32, cost: &FrameCost) -> 
             let overlay = flow.loader.overlay(&**storage, profile.folder());
             SceneReport::in_heist(screen, overlay.as_ref().map_or(&**storage, |it| it))
         }
+        None if flow.loader.scene == Scene::PATROL && !flow.loader.is_loading() => {
+            SceneReport::at_chart()
+        }
         None => SceneReport::at_sea(flow.loader.sea_screen()?),
     };
     let screen = screen_name(flow, services);
     let mut report = Report::new(tick, screen, scene, profile, comms, cost);
     if let Some((lesson, sea)) = flow.lessons.screen.as_ref().zip(flow.loader.sea_screen()) {
         report.add_lesson(lesson, sea, profile, &services.content.syllabus);
+    }
+    if let Some(patrol) = &flow.patrol.patrol {
+        report.add_patrol(patrol);
     }
     report.add_replays(&services.replays, flow.loader.sea_screen(), comms);
     let timing = flow.perf.timing_report(services.options.model);

@@ -4,19 +4,20 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::autosave::{Autosave, Milestone, SaveState};
+pub use super::scene_state::SceneState;
 use super::services::Services;
-use crate::app::bench;
-use crate::app::input::Buttons;
 use crate::app::profile::Profile;
 use crate::app::screens::{
-    ContentIndex, HeistScreen, Recording, SceneResult, SceneValidator, SeaScreen, SeaScreenLoader,
+    ContentIndex, HeistScreen, Recording, SceneResult, SceneValidator, SeaScreen,
 };
 use crate::app::ui::menu::{MenuArt, MenuArtBuilder};
 use crate::base::assets::{Diagnostic, OverlayStorage, Storage, read_text, resolve_path};
 use crate::chat::word_filter::WordFilter;
 use crate::render::ResourceMark;
 use crate::render::boids::DeferredSchool;
+use crate::sim::heist::HeistDef;
 use crate::sim::heist::play::Checkpoint;
+use crate::sim::loadout::Loadout;
 use crate::sim::match_rules::{MatchSetup, Round, Seat};
 use crate::sim::mission::{PlaySession, Scene, SceneInfo, SceneParams, Standings};
 use crate::sim::replay::{Playback, Replay, ReplayInfo};
@@ -49,84 +50,11 @@ pub struct SceneLoader {
     recorded_map: Option<Result<MapBundle, Diagnostic>>,
     /// Whether the content index has yet to be brought up to date for this scene.
     is_new: bool,
+    /// The deck of a patrol's boarding that is about to load, and where it resumes.
+    boarding: Option<(HeistDef, Option<Checkpoint>)>,
     /// A custom scene is validated before it loads.
     validation: Option<SceneValidator>,
     pub state: SceneState,
-}
-
-/// A scene that is loading or loaded.
-pub enum SceneState {
-    LoadingSea(Box<SeaScreenLoader>),
-    Sea(Box<SeaScreen>),
-    /// A heist before anything of it is read, and whether the autopilot plays it.
-    LoadingHeist(Box<SceneParams>, bool),
-    /// A heist, which loads its own floors.
-    Heist(Box<HeistScreen>),
-}
-
-/// Gives each scene that is started the next seed.
-pub struct SceneSeeds {
-    next: u64,
-}
-
-impl SceneSeeds {
-    /// A seed that players share must be short enough to tell.
-    const SHARED_SEEDS: u64 = 1_000_000;
-
-    pub fn starting_at(seed: u64) -> Self {
-        Self { next: seed }
-    }
-
-    /// The seeds after that of a run's first scene.
-    pub fn after_first(scene: Scene, seed: u64) -> Self {
-        let mut seeds = Self::starting_at(seed);
-        seeds.take(scene);
-        seeds
-    }
-
-    pub fn peek(&self) -> u64 {
-        self.next
-    }
-
-    /// The title uses no seed up.
-    pub fn take(&mut self, scene: Scene) -> u64 {
-        let seed = self.next;
-        self.next = seed.wrapping_add(u64::from(scene != Scene::Title));
-        if scene == Scene::ENDLESS {
-            seed % Self::SHARED_SEEDS
-        } else {
-            seed
-        }
-    }
-}
-
-/// A scene as the player's settings and loadout have it.
-pub fn scene_params(
-    scene: Scene,
-    seat: Option<OnlineSeat>,
-    seed: u64,
-    profile: &Profile,
-) -> SceneParams {
-    SceneParams {
-        mode: profile.settings.mode,
-        scene,
-        online_seat: seat,
-        seed,
-        difficulty: profile.settings.difficulty,
-        loadout: profile.progress.outfit.clone(),
-    }
-}
-
-fn loading(params: SceneParams, autopilot: bool, fish: [usize; 2]) -> SceneState {
-    match params.scene {
-        scene if scene.is_heist() => SceneState::LoadingHeist(Box::new(params), autopilot),
-        Scene::Bench => SceneState::LoadingSea(Box::new(SeaScreenLoader::new(
-            bench::scene_params(),
-            true,
-            fish,
-        ))),
-        _ => SceneState::LoadingSea(Box::new(SeaScreenLoader::new(params, autopilot, fish))),
-    }
 }
 
 impl SceneLoader {
@@ -142,8 +70,9 @@ impl SceneLoader {
             stream: None,
             recorded_map: None,
             is_new: true,
+            boarding: None,
             validation: SceneValidator::for_custom_scene(&params),
-            state: loading(params, autopilot, fish),
+            state: SceneState::new(params, autopilot, fish),
         }
     }
 
@@ -157,8 +86,9 @@ impl SceneLoader {
         self.stream = None;
         self.recorded_map = None;
         self.is_new = true;
+        self.boarding = None;
         self.validation = SceneValidator::for_custom_scene(&params);
-        self.state = loading(params, services.options.autopilot, fish);
+        self.state = SceneState::new(params, services.options.autopilot, fish);
     }
 
     /// Gives the [`Scene::Bundled`] that is about to load its map, which is validated first.
@@ -173,6 +103,25 @@ impl SceneLoader {
         self.replay_info = Some(replay.info.clone());
         if let SceneState::LoadingSea(loader) = &mut self.state {
             loader.set_replay(replay);
+        }
+    }
+
+    /// Describes the scene at sea that is about to load, in place of its file.
+    pub fn set_info(&mut self, info: SceneInfo) {
+        if let SceneState::LoadingSea(loader) = &mut self.state {
+            loader.set_info(info);
+        }
+    }
+
+    /// Gives the heist that is about to load its deck, in place of its file.
+    pub fn set_boarding(&mut self, def: HeistDef, checkpoint: Option<Checkpoint>) {
+        self.boarding = Some((def, checkpoint));
+    }
+
+    /// Has the chart that is about to load show a patrol's own boat.
+    pub fn set_boat_on_show(&mut self, loadout: Loadout) {
+        if let SceneState::Chart(screen) = &mut self.state {
+            screen.loadout = loadout;
         }
     }
 
@@ -249,13 +198,21 @@ impl SceneLoader {
                 }
             }
             SceneState::LoadingHeist(params, autopilot) => {
+                let (def, resumed) = match self.boarding.take() {
+                    Some(boarding) => boarding,
+                    None => (HeistDef::load(storage, &params.scene.file_stem())?, None),
+                };
                 let mut heist_screen = HeistScreen::new(
+                    def,
                     SceneParams::clone(params),
                     *autopilot,
                     storage,
                     profile,
                     resources,
                 )?;
+                if let Some(checkpoint) = resumed {
+                    heist_screen.heist.resume(checkpoint);
+                }
                 if let SaveState::Floor(_, checkpoint) = autosave.state
                     && !heist_screen.heist.resume(checkpoint)
                 {
@@ -265,6 +222,7 @@ impl SceneLoader {
                 self.state = SceneState::Heist(Box::new(heist_screen));
             }
             SceneState::Heist(heist_screen) => heist_screen.load(storage, resources)?,
+            SceneState::Chart(screen) => screen.load(content, storage, resources)?,
             SceneState::Sea(_) => {}
         }
         super::portraits::paint_for_scene(
@@ -289,9 +247,7 @@ impl SceneLoader {
         info.name = filter.sanitise(&info.name);
         info.summary = filter.sanitise(&info.summary);
         content.set_info(self.scene, Ok(info.clone()));
-        if let SceneState::LoadingSea(loader) = &mut self.state {
-            loader.set_info(info);
-        }
+        self.set_info(info);
         Ok(())
     }
 
@@ -324,9 +280,13 @@ impl SceneLoader {
         if content.step_unused_search(storage, profile) {
             return Ok(false);
         }
-        // The title's pages list every scene. Any other's name only it and its sequel.
+        // The title's pages list every scene, and a patrol's chart every map. Any other's name only
+        // it and its sequel.
         let is_named = |scene| {
-            here == Scene::Title || scene == here || SceneResult::sequel(here) == Some(scene)
+            here == Scene::Title
+                || here == Scene::PATROL && matches!(scene, Scene::Battle(_))
+                || scene == here
+                || SceneResult::sequel(here) == Some(scene)
         };
         let unread = (content.scenes()).find(|&scene| is_named(scene) && !content.has_read(scene));
         unread.map_or(Ok(true), |scene| {
@@ -345,35 +305,11 @@ impl SceneLoader {
         Some(OverlayStorage::new(storage, folder))
     }
 
-    /// Gives the loaded scene its tick, or only what must go on under the menus.
-    pub fn update_scene(&mut self, is_running: bool, services: &mut Services) {
-        let Services {
-            input,
-            profile,
-            comms,
-            mixer,
-            ..
-        } = services;
-        let settings = &profile.settings;
-        match &mut self.state {
-            SceneState::Sea(screen) if is_running => {
-                screen.tick(Some((&input.state, &input.events)), settings, comms, mixer);
-            }
-            // The other players can't be paused.
-            SceneState::Sea(screen) if screen.session.is_online() => {
-                screen.tick(None, settings, comms, mixer);
-            }
-            SceneState::Heist(screen) if is_running => {
-                screen.tick(&input.state, &input.events, settings, comms, mixer);
-            }
-            SceneState::Sea(_) | SceneState::Heist(_) => {}
-            SceneState::LoadingSea(_) | SceneState::LoadingHeist(..) => {}
-        }
-    }
-
     /// Saves whatever the scene's last tick has settled. An online match is settled by its host.
     pub fn save_milestone(&self, autosave: &mut Autosave, services: &mut Services) {
-        if autosave.has_result() || self.scene == Scene::Bench || self.online_match().is_some() {
+        // A patrol saves its own.
+        let is_unsaved = self.scene == Scene::Bench || self.scene.is_patrol();
+        if autosave.has_result() || is_unsaved || self.online_match().is_some() {
             return;
         }
         match &self.state {
@@ -389,7 +325,7 @@ impl SceneLoader {
                     autosave.save(Milestone::Floor(self.scene, checkpoint), services);
                 }
             }
-            SceneState::LoadingSea(_) | SceneState::LoadingHeist(..) => {}
+            SceneState::LoadingSea(_) | SceneState::LoadingHeist(..) | SceneState::Chart(_) => {}
         }
     }
 
@@ -398,7 +334,9 @@ impl SceneLoader {
         let (debrief, rating) = match &self.state {
             SceneState::Sea(screen) => (screen.session.debrief()?.clone(), None),
             SceneState::Heist(screen) => (screen.debrief()?, Some(*screen.heist.rating())),
-            SceneState::LoadingSea(_) | SceneState::LoadingHeist(..) => return None,
+            SceneState::LoadingSea(_) | SceneState::LoadingHeist(..) | SceneState::Chart(_) => {
+                return None;
+            }
         };
         Some(SceneResult {
             scene: self.scene,
@@ -413,16 +351,8 @@ impl SceneLoader {
         match &self.state {
             SceneState::Sea(_) => false,
             SceneState::Heist(screen) => screen.is_loading(),
+            SceneState::Chart(screen) => screen.is_loading(),
             SceneState::LoadingSea(_) | SceneState::LoadingHeist(..) => true,
-        }
-    }
-
-    /// How much of the scene has loaded, from 0 to 1.
-    pub fn progress(&self) -> f32 {
-        match &self.state {
-            SceneState::LoadingSea(loader) => loader.progress(),
-            SceneState::Heist(screen) => screen.load_progress(),
-            SceneState::LoadingHeist(..) | SceneState::Sea(_) => 0.0,
         }
     }
 
@@ -431,7 +361,7 @@ impl SceneLoader {
         match &self.state {
             SceneState::Sea(screen) => Some(&screen.school),
             SceneState::Heist(_) => Some(&self.heist_screen()?.anchorage.school),
-            SceneState::LoadingSea(_) | SceneState::LoadingHeist(..) => None,
+            SceneState::LoadingSea(_) | SceneState::LoadingHeist(..) | SceneState::Chart(_) => None,
         }
     }
 
@@ -440,7 +370,7 @@ impl SceneLoader {
         match &mut self.state {
             SceneState::Sea(screen) => Some(&mut screen.school),
             SceneState::Heist(screen) => Some(&mut screen.anchorage.school),
-            SceneState::LoadingSea(_) | SceneState::LoadingHeist(..) => None,
+            SceneState::LoadingSea(_) | SceneState::LoadingHeist(..) | SceneState::Chart(_) => None,
         }
     }
 
@@ -464,15 +394,6 @@ impl SceneLoader {
         match &self.state {
             SceneState::Sea(sea_screen) => Some(sea_screen),
             _ => None,
-        }
-    }
-
-    /// The buttons that skip the cutscene, while one plays that can be skipped.
-    pub fn skip_buttons(&self) -> Option<Buttons> {
-        match &self.state {
-            SceneState::Sea(screen) => screen.skip_button(),
-            SceneState::Heist(_) => self.heist_screen()?.skip_buttons(),
-            SceneState::LoadingSea(_) | SceneState::LoadingHeist(..) => None,
         }
     }
 

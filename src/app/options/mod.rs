@@ -202,6 +202,7 @@ impl Options {
         let longest = match self.scene {
             // The autopilot studies every room twice, and waits for the guards.
             scene if scene.is_heist() && self.autopilot => 4 * LONGEST_RUN_TICKS,
+            Scene::PATROL => 4 * LONGEST_RUN_TICKS,
             // A server's match may last an hour.
             _ if self.replay.is_some() => 4 * LONGEST_RUN_TICKS,
             _ => LONGEST_RUN_TICKS,

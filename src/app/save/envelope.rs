@@ -1,4 +1,4 @@
-//! The bytes of a save, version 3. Numbers are little-endian.
+//! The bytes of a save, version 4. Numbers are little-endian.
 //!
 //! | Bytes | Hold |
 //! |---|---|
@@ -10,8 +10,9 @@
 //! | 4 | The CRC-32 (IEEE) of all the above |
 //!
 //! Whatever follows is ignored. Only the contents may change from version to version, so that any
-//! game can tell a newer save from a damaged one. Version 2 lacks their last field, the logbook, and
-//! gets the one that its records deserve. Version 1 also lacks the field before, the saved heists.
+//! game can tell a newer save from a damaged one. Version 3 lacks their last field, the unfinished
+//! patrol. Version 2 also lacks the logbook, and gets the one that its records deserve. Version 1 also
+//! lacks the field before that, the saved heists.
 
 use super::{Logbook, Progress};
 use crate::app::career;
@@ -19,8 +20,9 @@ use crate::app::career;
 pub const MAGIC: &[u8; 8] = b"HALOSAVE";
 /// In postcard's format.
 const EMPTY_LIST: &[u8] = &[0];
+const NO_PATROL: &[u8] = &[0];
 /// The version that this game writes, and the newest that it reads.
-pub const VERSION: u32 = 3;
+pub const VERSION: u32 = 4;
 
 /// What some bytes turn out to be.
 #[derive(Clone, Debug, PartialEq)]
@@ -43,10 +45,15 @@ pub fn encode(version: u32, serial: u64, progress: &Progress) -> Vec<u8> {
     bytes
 }
 
+/// Reads the contents of version 3.
+fn without_a_patrol(contents: &[u8]) -> postcard::Result<Progress> {
+    postcard::from_bytes(&[contents, NO_PATROL].concat())
+}
+
 /// Reads the contents of version 2.
 fn with_a_logbook(contents: &[u8]) -> postcard::Result<Progress> {
     let whole = postcard::to_extend(&Logbook::default(), contents.to_vec())?;
-    let mut progress = postcard::from_bytes::<Progress>(&whole)?;
+    let mut progress = without_a_patrol(&whole)?;
     progress.logbook = career::logbook_for(&progress);
     Ok(progress)
 }
@@ -63,6 +70,7 @@ pub fn decode(bytes: &[u8]) -> DecodedSave {
             0 => return None,
             1 => with_a_logbook(&[contents, EMPTY_LIST].concat()),
             2 => with_a_logbook(contents),
+            3 => without_a_patrol(contents),
             VERSION => postcard::from_bytes(contents),
             _ => return Some(DecodedSave::Newer),
         };

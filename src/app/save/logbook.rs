@@ -44,6 +44,8 @@ pub enum Quickest {
     Battle,
     /// The nights on one of the Salvager's boats, from 1.
     Heist(u8),
+    /// A patrol that was won.
+    Patrol,
 }
 
 impl Quickest {
@@ -51,6 +53,7 @@ impl Quickest {
         match self {
             Self::Battle => 0,
             Self::Heist(number) => number.into(),
+            Self::Patrol => 7,
         }
     }
 }

@@ -32,11 +32,16 @@ impl Progress {
             records,
             heists,
             logbook,
+            patrol,
         } = self;
         logbook.merge(&base.logbook, &theirs.logbook);
         *salvage = shifted(theirs.salvage, base.salvage, *salvage);
         if *loadout == base.outfit {
             loadout.clone_from(&theirs.outfit);
+        }
+        // Of two patrols that have both gone on, the one that is saved last is kept.
+        if *patrol == base.patrol {
+            patrol.clone_from(&theirs.patrol);
         }
         for (ours, theirs) in bought.iter_mut().zip(&theirs.bought) {
             ours.extend(theirs.iter().cloned());

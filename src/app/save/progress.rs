@@ -14,6 +14,7 @@ use crate::sim::heist::play::Checkpoint;
 use crate::sim::lessons::{Exercise, Grade, Syllabus};
 use crate::sim::loadout::{CrewMember, Loadout};
 use crate::sim::mission::{Debrief, Medal, Outcome, Scene, SceneParams};
+use crate::sim::patrol::PatrolState;
 
 /// The length of a table of high scores.
 pub const HIGH_SCORES: usize = 5;
@@ -43,6 +44,8 @@ pub struct Progress {
     /// The heists that were left unfinished, each with its scene's name. The latest is last.
     pub(super) heists: Vec<(String, Checkpoint)>,
     pub logbook: Logbook,
+    /// The patrol that was left unfinished.
+    pub patrol: Option<PatrolState>,
 }
 
 /// Version 1 kept the accents of a file's name as the disk had them, and a scene's name composes them.

@@ -1,5 +1,6 @@
 //! The game's screens. Each joins a simulation to its input, drawing and sound.
 
+mod chart_screen;
 mod comms;
 mod connect_request;
 mod heist_screen;
@@ -9,6 +10,7 @@ mod menus;
 mod sea_screen;
 mod validate;
 
+pub use chart_screen::ChartScreen;
 pub use comms::Comms;
 pub use connect_request::ConnectRequest;
 pub use heist_screen::HeistScreen;

@@ -31,6 +31,13 @@ impl Rng {
         low + (high - low) * ((self.next_u32() >> 8) as f32 / (1 << 24) as f32)
     }
 
+    /// A Fisher-Yates shuffle.
+    pub fn shuffle<T>(&mut self, things: &mut [T]) {
+        for last in (1..things.len()).rev() {
+            things.swap(last, self.below(last + 1));
+        }
+    }
+
     /// A point inside the unit ball.
     pub fn in_ball(&mut self) -> Vec3 {
         loop {

@@ -39,6 +39,7 @@ use crate::render::portrait::PortraitReader;
 use crate::sim::heist::Prop;
 use crate::sim::loadout::{BoatClass, CrewFile};
 use crate::sim::mission::{CustomKind, CustomScene, CustomSceneList};
+use crate::sim::patrol::validate_patrol;
 use crate::sim::replay::Replay;
 use crate::sim::sea::MapBundle;
 use crate::sim::sea::weather::WeatherTable;
@@ -233,6 +234,7 @@ fn check_content(
         "missions" => scene(CustomKind::Mission).map(|()| "a mission"),
         "boats" => check_boat(file, storage).map(|()| "a boat"),
         "lessons" => crate::sim::lessons::Syllabus::parse(file).map(|_| "lessons"),
+        "patrol" => validate_patrol(file, storage).map(|()| "the rules of Patrol"),
         "crew" => parse_toml::<CrewFile>(file).map(|_| "the crew"),
         "paints" => parse_paints(file).map(|_| "paints"),
         "props" => Prop::parse(file, id, 0).map(|_| "a prop"),

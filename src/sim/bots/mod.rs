@@ -17,7 +17,7 @@ mod tactics;
 mod tests;
 mod tour;
 
-pub use nav_grid::NavGrid;
+pub use nav_grid::{CELL_M, NavGrid, NavLayer, cell_of, clear_span, nearest_level};
 pub use order::Order;
 pub use skill::Skill;
 pub use tour::TourPilot;

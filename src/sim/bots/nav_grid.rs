@@ -178,7 +178,8 @@ impl NavGrid {
         }
     }
 
-    pub(super) fn layer_for(&self, radius_m: f32) -> NavLayer<'_> {
+    /// The part that a boat of this radius can use.
+    pub fn layer_for(&self, radius_m: f32) -> NavLayer<'_> {
         let usable = if radius_m > NARROW_RADIUS_M {
             &self.open
         } else {

@@ -51,6 +51,9 @@ pub struct HeistDef {
     pub(super) pool: Vec<Spanned<AssetId>>,
     #[serde(rename = "floor", deserialize_with = "floors")]
     pub(super) floors: Vec<FloorDef>,
+    /// How often the player may be caught, on a boarding. See [`Self::keep_one_floor`].
+    #[serde(skip)]
+    pub(super) tries: Option<u32>,
 }
 
 /// A line as a deck file writes it. Braces mean nothing here.
@@ -212,6 +215,19 @@ impl HeistDef {
         Ok(def)
     }
 
+    /// Makes it a short job that can be failed: only the floor at `depth`, with the rooms that a seed
+    /// picks from any pool, and with the prize on it.
+    pub fn keep_one_floor(&mut self, depth: usize, seed: u32, tries: u32) {
+        let mut floor = self.floors.swap_remove(depth.min(self.floors.len() - 1));
+        if let Some(pick) = floor.pick.take() {
+            Rng::new(seed.into(), "rooms").shuffle(&mut self.pool);
+            floor.rooms = self.pool.drain(..).take(*pick).collect();
+        }
+        self.floors = vec![floor];
+        self.seed = seed;
+        self.tries = Some(tries);
+    }
+
     /// Whether its floors go on for ever, laid out from the game's seed.
     pub fn is_endless(&self) -> bool {
         !self.pool.is_empty()
@@ -244,7 +260,7 @@ impl HeistDef {
         };
         let mut rooms: Vec<_> = floor_def.rooms.iter().chain(&self.pool).collect();
         if let Some(pick) = floor_def.pick {
-            shuffle(&mut rooms, &mut Rng::new(mix(seed), "rooms"));
+            Rng::new(mix(seed), "rooms").shuffle(&mut rooms);
             rooms.truncate(*pick);
         }
         let name = Some(floor_def.name.clone())
@@ -261,12 +277,5 @@ impl HeistDef {
             seed: mix(seed),
             layout_seed: mix(if endless { seed } else { 0 }),
         })
-    }
-}
-
-/// A Fisher-Yates shuffle.
-pub(super) fn shuffle<T>(things: &mut [T], rng: &mut Rng) {
-    for last in (1..things.len()).rev() {
-        things.swap(last, rng.below(last + 1));
     }
 }

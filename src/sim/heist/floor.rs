@@ -5,7 +5,6 @@ use std::sync::Arc;
 
 use glam::{Affine3A, Mat3, Vec2, Vec3};
 
-use super::def::shuffle;
 use super::dimensions::{ALCOVE_M, BAY_M, DOOR_WIDTH_M, PASSAGE_HALF_M, ROOM_HALF_M, WALL_M};
 use super::room::PASSAGE;
 use super::{
@@ -122,7 +121,7 @@ impl Floor {
         let row_z = |row: usize| -(row as f32 + 0.5) * BAY_M;
 
         let mut kinds: Vec<_> = plan.rooms.iter().collect();
-        shuffle(&mut kinds, &mut rng);
+        rng.shuffle(&mut kinds);
         for (index, kind) in kinds.iter().enumerate() {
             let alone = index % 2 == 0 && index + 1 == kinds.len();
             let side = [-1.0, 1.0][if alone { rng.below(2) } else { index % 2 }];

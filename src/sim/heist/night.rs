@@ -2,7 +2,6 @@
 
 use serde::Serialize;
 
-use super::def::shuffle;
 use super::obstruction::find_obstruction;
 use super::{
     AssetCache, Difference, Effect, EffectKind, Floor, FloorPlan, HeistDef, ObjectId, PropLayout,
@@ -76,7 +75,7 @@ impl Night {
 /// Buys differences in random order until the room can afford no more. Returns a bit for each.
 fn buy_differences(kind: &RoomKind, plan: &FloorPlan, rng: &mut Rng) -> u64 {
     let mut offers: Vec<_> = kind.differences.iter().enumerate().collect();
-    shuffle(&mut offers, rng);
+    rng.shuffle(&mut offers);
     let mut taken = 0;
     let mut left = plan.budget;
     // A difference that would block a path is tried again after each purchase, which may have made

@@ -116,7 +116,7 @@ impl Stat {
     }
 
     /// Makes a boat better by so many per cent, or for [`Stat::Homing`] by so many torpedoes.
-    fn change(self, stats: &mut BoatStats, amount: i8) {
+    pub fn change(self, stats: &mut BoatStats, amount: i8) {
         let factor = 1.0 + f32::from(amount) / 100.0;
         match self {
             Self::Reload => stats.reload_s /= factor,

@@ -18,7 +18,7 @@ mod radio;
 mod runner;
 mod scene;
 mod scene_info;
-mod script;
+pub mod script;
 mod session;
 mod stats;
 #[cfg(any(test, feature = "bench"))]
@@ -26,16 +26,19 @@ pub mod testing;
 #[cfg(test)]
 mod tests;
 mod text;
+mod transplant;
 mod validate;
 
 pub use custom::{CustomKind, CustomScene};
 pub use forces::{Attack, AttackPhase, Boss, maw};
 pub use listing::CustomSceneList;
-pub use scene::Scene;
-pub use scene_info::SceneInfo;
+pub use scene::{PatrolPart, Scene};
+pub use scene_info::{BoatCondition, SceneInfo};
 pub use script::{Armour, SpecialAttack};
-pub use session::{OnlineStatus, PlaySession, Standings};
-pub use validate::validate_mission;
+pub use session::{OnlineStatus, PlaySession, Standings, pay_for_a_win};
+pub use text::{BoundedText, SharedLine};
+pub use transplant::transplant;
+pub use validate::{parse_script, validate_mission, validate_script};
 
 use glam::Vec3;
 

@@ -22,12 +22,22 @@ pub enum Scene {
     MorseSchool,
     /// One of the Salvager's submarines, from 1, or [`Self::ENDLESS`].
     Salvage(u8),
+    /// A run of generated missions. It always begins at [`Self::PATROL`].
+    Patrol(PatrolPart),
     /// A fixed route, whose frames are timed.
     Bench,
     /// A mission, a map or a deck file that the player made.
     Own(CustomScene),
     /// Four against four, on a map that came in a [`MapBundle`](crate::sim::sea::MapBundle).
     Bundled,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum PatrolPart {
+    /// The pages between legs, over the boat in dock.
+    Chart,
+    Leg,
+    Boarding,
 }
 
 impl Scene {
@@ -41,6 +51,8 @@ impl Scene {
     /// The Salvager's endless mode.
     pub const ENDLESS: Self = Self::Salvage(Self::HEISTS + 1);
 
+    pub const PATROL: Self = Self::Patrol(PatrolPart::Chart);
+
     /// Every built-in scene.
     pub fn all() -> impl Iterator<Item = Self> {
         let numbered = (1..=Self::MISSIONS)
@@ -52,7 +64,7 @@ impl Scene {
             .chain(MAPS.map(Self::Battle))
             .chain([Self::MorseSchool])
             .chain((1..=Self::HEISTS + 1).map(Self::Salvage))
-            .chain([Self::Bench])
+            .chain([Self::PATROL, Self::Bench])
     }
 
     /// Whether its sea is only there to be looked at, with the autopilot at the helm.
@@ -82,7 +94,11 @@ impl Scene {
     }
 
     pub fn is_heist(self) -> bool {
-        self.custom_kind() == Some(CustomKind::Heist)
+        self.custom_kind() == Some(CustomKind::Heist) || self == Self::Patrol(PatrolPart::Boarding)
+    }
+
+    pub fn is_patrol(self) -> bool {
+        matches!(self, Self::Patrol(_))
     }
 
     /// The name of its mission, map or deck file, without folder or extension.
@@ -114,6 +130,9 @@ impl fmt::Display for Scene {
             Self::Salvage(_) if *self == Self::ENDLESS => write!(out, "salvage-endless"),
             Self::Salvage(number) => write!(out, "salvage-{number}"),
             Self::MorseSchool => write!(out, "morse-school"),
+            Self::Patrol(PatrolPart::Chart) => write!(out, "patrol"),
+            Self::Patrol(PatrolPart::Leg) => write!(out, "patrol-leg"),
+            Self::Patrol(PatrolPart::Boarding) => write!(out, "patrol-boarding"),
             Self::Bench => write!(out, "bench"),
             Self::Own(custom) => custom.fmt(out),
             Self::Bundled => write!(out, "battle-custom"),

@@ -7,6 +7,7 @@ use super::{Scene, validate};
 use crate::base::assets::{Diagnostic, Storage, load_toml, read_romfs_text};
 use crate::sim::DialogueLine;
 use crate::sim::heist::HeistDef;
+use crate::sim::loadout::Stat;
 use crate::sim::sea::{Map, Weather};
 
 /// A scene's description. Loading one is quick: it builds nothing.
@@ -31,6 +32,16 @@ pub struct SceneInfo {
     /// A match's map, for the menu to draw.
     pub battle_map: Option<Arc<Map>>,
     pub(super) script: Option<Arc<MissionScript>>,
+    /// Set in a leg of a patrol.
+    pub(super) leg: Option<BoatCondition>,
+}
+
+/// What the earlier legs of a patrol have done to the player's boat.
+#[derive(Clone, Debug)]
+pub struct BoatCondition {
+    /// As [`Stat::change`] takes them.
+    pub changes: Vec<(Stat, i8)>,
+    pub hull_share: f32,
 }
 
 impl SceneInfo {
@@ -48,6 +59,14 @@ impl SceneInfo {
                 map: "reef".into(),
                 ..Self::default()
             },
+            Scene::Patrol(_) => Self {
+                name: "Patrol".into(),
+                summary: "Twelve legs, two bosses and one hull.".into(),
+                medal_goals: ["Lose no leg, and need no tow", "Win a prize by boarding"]
+                    .map(String::from),
+                keeps_score: true,
+                ..Self::default()
+            },
             Scene::Bench => Self {
                 name: "Bench".into(),
                 summary: "Times this machine over a fixed route.".into(),
@@ -58,22 +77,33 @@ impl SceneInfo {
                 Self::of_map(storage, &scene.file_stem())?
             }
             Scene::Salvage(_) | Scene::Own(_) if scene.is_heist() => {
-                let def = HeistDef::load(storage, &scene.file_stem())?;
-                let goals = ["Never be caught", "Beat the clock, on half your memory"];
-                Self {
-                    medal_goals: goals.map(|goal| if def.is_endless() { "" } else { goal }.into()),
-                    keeps_score: def.is_endless(),
-                    name: def.name,
-                    summary: def.summary,
-                    map: def.map.into(),
-                    ..Self::default()
-                }
+                Self::of_heist(&HeistDef::load(storage, &scene.file_stem())?)
             }
             _ => {
                 let name = format!("missions/{}.toml", scene.file_stem());
                 validate::parse_script(&read_romfs_text(storage, &name)?)?.into()
             }
         })
+    }
+
+    pub fn of_heist(def: &HeistDef) -> Self {
+        let goals = ["Never be caught", "Beat the clock, on half your memory"];
+        Self {
+            medal_goals: goals.map(|goal| if def.is_endless() { "" } else { goal }.into()),
+            keeps_score: def.is_endless(),
+            name: def.name.clone(),
+            summary: def.summary.clone(),
+            map: def.map.to_string(),
+            ..Self::default()
+        }
+    }
+
+    /// Describes a leg of a patrol. Its places are moved to its `map` as its session starts.
+    pub fn of_leg(script: MissionScript, condition: BoatCondition) -> Self {
+        Self {
+            leg: Some(condition),
+            ..script.into()
+        }
     }
 
     /// Describes a battle on the map that has this file name.
@@ -129,6 +159,7 @@ impl From<MissionScript> for SceneInfo {
             is_periscope_only: script.periscope_only,
             keeps_score: script.score_to_win.is_some(),
             battle_map: None,
+            leg: None,
             script: Some(Arc::new(script)),
         }
     }

@@ -83,12 +83,7 @@ impl SceneFixture {
     }
 
     pub fn step_autopilot(&self, session: &mut PlaySession) {
-        if let Some(message) = session.autopilot_message() {
-            session.receive_message(&self.world, &ChatMessage::new(Default::default(), &message));
-        }
-        session.set_bow_view(session.autopilot_switches_view());
-        let controls = session.autopilot_controls(&self.world);
-        session.step(&self.world, controls);
+        step_autopilot(session, &self.world);
     }
 
     /// Lets the autopilot play for up to ten minutes.
@@ -99,6 +94,15 @@ impl SceneFixture {
         }
         session
     }
+}
+
+pub fn step_autopilot(session: &mut PlaySession, world: &World) {
+    if let Some(message) = session.autopilot_message() {
+        session.receive_message(world, &ChatMessage::new(Default::default(), &message));
+    }
+    session.set_bow_view(session.autopilot_switches_view());
+    let controls = session.autopilot_controls(world);
+    session.step(world, controls);
 }
 
 /// Every built-in scene that has a mission file.

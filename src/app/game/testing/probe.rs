@@ -15,9 +15,14 @@ use crate::{
     render::{Detail, FrameBuilder},
 };
 
-/// The scene that is loaded or loading.
+/// The scene that is loaded or loading. All the parts of a patrol count as one.
 pub fn scene(game: &Game) -> Scene {
-    game.flow.loader.scene
+    let scene = game.flow.loader.scene;
+    if scene.is_patrol() {
+        Scene::PATROL
+    } else {
+        scene
+    }
 }
 
 /// What the player is looking at, named as in the report, or else `loading`, `day` or `night`.

@@ -16,7 +16,7 @@ fn fire_controls() -> [[EventKind; 2]; 2] {
 }
 
 fn is_watching(game: &Game) -> bool {
-    game.flow.loader.skip_buttons().is_some()
+    game.flow.loader.state.skip_buttons().is_some()
 }
 
 fn shots(game: &Game) -> u32 {

@@ -127,6 +127,9 @@ fn draw_heading(painter: &mut Painter2d, heading: &Heading) {
     let corner = Vec2::new(303.0, 13.0);
     let style = text_style(AMBER).right_aligned();
     match heading.lives {
+        Some(lives) if !def.is_endless() => {
+            painter.text(corner, style, format_args!("{time}, TRIES {lives}"))
+        }
         Some(lives) => painter.text(
             corner,
             style,

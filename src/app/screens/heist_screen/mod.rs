@@ -70,13 +70,13 @@ pub struct HeistScreen {
 impl HeistScreen {
     /// Loads what lasts for the whole heist. [`Self::load`] then loads its first scene.
     pub fn new(
+        def: HeistDef,
         params: SceneParams,
         autopilot: bool,
         storage: &dyn Storage,
         profile: &mut Profile,
         resources: &mut GpuResources,
     ) -> Result<Self, Diagnostic> {
-        let def = HeistDef::load(storage, &params.scene.file_stem())?;
         let mut palettes = Palettes::load(
             storage,
             profile.folder(),
@@ -272,6 +272,8 @@ impl HeistScreen {
             outcome: if is_won { Outcome::Won } else { Outcome::Lost },
             reason: if is_won {
                 format!("The trade will know you as a {}.", rating.title())
+            } else if !self.heist.def().is_endless() {
+                "Caught for the last time.".into()
             } else {
                 format!(
                     "Caught for the last time, on floor {} of seed {}.",
@@ -290,7 +292,7 @@ impl HeistScreen {
 
     /// The floors cleared, in endless mode.
     pub fn score(&self) -> Option<u32> {
-        self.heist.lives().map(|_| self.heist.rating().floors)
+        (self.heist.def().is_endless()).then_some(self.heist.rating().floors)
     }
 
     /// The hash of the state of play.

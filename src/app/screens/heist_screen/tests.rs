@@ -33,6 +33,7 @@ impl HeistRig {
         };
         let mut profile = Profile::open(&RepoStorage, &Default::default()).unwrap();
         let mut heist_screen = HeistScreen::new(
+            HeistDef::load(&RepoStorage, &params.scene.file_stem()).unwrap(),
             params,
             false,
             &RepoStorage,

@@ -44,6 +44,8 @@ impl From<GameRequest> for Response {
             GameRequest::Play(_)
             | GameRequest::ContinueHeist(..)
             | GameRequest::PlayEndless(_)
+            | GameRequest::NewPatrol(_)
+            | GameRequest::Patrol(_)
             | GameRequest::StartExercise(_)
             | GameRequest::WatchReplay(_)
             | GameRequest::SaveReplay => Sound::Select,
@@ -249,7 +251,10 @@ impl MenuState {
                 }
                 Some(OnlineAction::Retry)
             }
-            TextField::Seed => match self.draft.seed() {
+            TextField::Seed(scene) => match self.draft.seed() {
+                Some(seed) if scene.is_patrol() => {
+                    return Ok(GameRequest::NewPatrol(Some(seed)).into());
+                }
                 Some(seed) => return Ok(GameRequest::PlayEndless(seed).into()),
                 None => None,
             },

@@ -13,6 +13,7 @@ use crate::base::assets::Storage;
 use crate::sim::heist::play::Rating;
 use crate::sim::lessons::ExerciseRun;
 use crate::sim::mission::{Debrief, PlaySession, Scene, Standings};
+use crate::sim::patrol::Patrol;
 
 /// All that the menus read and change.
 pub struct MenuContext<'a> {
@@ -24,6 +25,8 @@ pub struct MenuContext<'a> {
     pub comms: &'a mut Comms,
     /// The current exercise, in the morse school.
     pub run: Option<&'a ExerciseRun>,
+    /// The patrol that is being played.
+    pub patrol: Option<&'a Patrol>,
     /// The scene behind the menus, if it is a network match.
     pub online_match: Option<&'a PlaySession>,
     /// The benchmark's result, if the benchmark is the scene.
@@ -45,6 +48,7 @@ pub struct MenuView<'a> {
     pub result: Option<&'a SceneResult>,
     pub comms: &'a Comms,
     pub run: Option<&'a ExerciseRun>,
+    pub patrol: Option<&'a Patrol>,
     pub online_match: Option<&'a PlaySession>,
     pub bench_result: Option<&'a BenchResult>,
     pub unsaved: UnsavedProgress,
@@ -72,6 +76,8 @@ pub enum UnsavedProgress {
     Exercise,
     /// What was done on this floor of a heist.
     Floor,
+    /// What was done in this leg of a patrol, but not the damage taken.
+    Leg,
     /// The player's seat in a network match.
     Seat,
     /// A replay that has yet to come from the host, and any seat.

@@ -5,6 +5,7 @@ use crate::audio::Sound;
 use crate::base::unicode::{composed, describe_char, is_letter_or_digit, straightened};
 use crate::chat::{MAX_NAME_CHARS, is_name_char};
 use crate::net::{MAX_PASSWORD_CHARS, RoomCode};
+use crate::sim::mission::Scene;
 
 const ADDRESS_LETTERS: usize = 80;
 pub const SEED_DIGITS: usize = 6;
@@ -16,8 +17,8 @@ pub enum TextField {
     Address,
     Code,
     Password,
-    /// The seed of the Salvager's endless mode.
-    Seed,
+    /// The seed of a patrol, or of the Salvager's endless mode.
+    Seed(Scene),
 }
 
 impl TextField {
@@ -27,7 +28,7 @@ impl TextField {
             Self::Address => ADDRESS_LETTERS,
             Self::Code => RoomCode::new().capacity(),
             Self::Password => MAX_PASSWORD_CHARS,
-            Self::Seed => SEED_DIGITS,
+            Self::Seed(_) => SEED_DIGITS,
         }
     }
 
@@ -36,7 +37,7 @@ impl TextField {
             Self::Name | Self::Password => is_name_char(letter),
             Self::Address => is_letter_or_digit(letter) || "-_.:[]".contains(letter),
             Self::Code => letter.is_ascii_alphanumeric() || "-_".contains(letter),
-            Self::Seed => letter.is_ascii_digit(),
+            Self::Seed(_) => letter.is_ascii_digit(),
         }
     }
 
@@ -46,7 +47,7 @@ impl TextField {
             Self::Address => "An address",
             Self::Code => "A room's code",
             Self::Password => "A password",
-            Self::Seed => "A seed",
+            Self::Seed(_) => "A seed",
         };
         format!("{field} can have no {}.", describe_char(letter))
     }
@@ -153,7 +154,7 @@ impl Draft {
             return false;
         }
         self.text = match field {
-            TextField::Name | TextField::Password | TextField::Seed => text,
+            TextField::Name | TextField::Password | TextField::Seed(_) => text,
             TextField::Address => text.to_lowercase(),
             // A long code is shown with a space in it.
             TextField::Code => text.to_ascii_uppercase().replace(' ', ""),

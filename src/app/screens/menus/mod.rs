@@ -176,6 +176,7 @@ impl Menus {
             result: self.result.as_ref(),
             comms: context.comms,
             run: context.run,
+            patrol: context.patrol,
             online_match: context.online_match,
             bench_result: context.bench_result,
             unsaved: context.unsaved,

@@ -13,6 +13,7 @@ use crate::sim::heist::play::Checkpoint;
 use crate::sim::lessons::Exercise;
 use crate::sim::match_rules::MatchMode;
 use crate::sim::mission::Scene;
+use crate::sim::patrol::Choice;
 
 /// A page of the menus.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -25,6 +26,12 @@ pub enum Page {
     SavedHeists(Scene),
     /// Asks before a saved heist is deleted.
     ConfirmDiscardHeist(Scene, Checkpoint),
+    /// The choice of a new patrol, or the unfinished one.
+    PatrolStart,
+    /// Follows the patrol: its chart, a choice after a leg, or its results.
+    Patrol,
+    /// The refits of the patrol's boat.
+    PatrolBoat,
     /// A line of a scene's briefing.
     Briefing(Scene, usize),
     /// One tab of the shipyard.
@@ -108,7 +115,9 @@ impl Page {
             Self::LevelSelect(scene) if scene.is_battle() => "battle",
             Self::LevelSelect(Scene::Periscope(_)) => "periscope",
             Self::LevelSelect(scene) if scene.is_heist() => "salvager",
-            Self::Keyboard(TextField::Seed)
+            Self::PatrolStart | Self::Keyboard(TextField::Seed(Scene::PATROL)) => "patrol",
+            Self::Patrol | Self::PatrolBoat => "chart",
+            Self::Keyboard(TextField::Seed(_))
             | Self::SavedHeists(_)
             | Self::ConfirmDiscardHeist(..) => "salvager",
             Self::LevelSelect(_) => "campaign",
@@ -148,6 +157,9 @@ pub enum GameRequest {
     ContinueHeist(Scene, Checkpoint),
     /// Start the Salvager's endless mode from a seed.
     PlayEndless(u32),
+    /// Start a patrol, from a seed or from the next.
+    NewPatrol(Option<u32>),
+    Patrol(Choice),
     StartExercise(Exercise),
     /// Watch one of the saved replays, by its index.
     WatchReplay(usize),

@@ -43,7 +43,7 @@ impl ShipyardPreview {
         storage: &dyn Storage,
         resources: &mut GpuResources,
     ) -> Result<(), Diagnostic> {
-        self.tick = self.tick.wrapping_add(1);
+        self.turn();
         if self
             .boat
             .as_ref()
@@ -64,6 +64,10 @@ impl ShipyardPreview {
             class.stats().length_m,
         ));
         Ok(())
+    }
+
+    pub fn turn(&mut self) {
+        self.tick = self.tick.wrapping_add(1);
     }
 
     /// Frees the preview's GPU resources.

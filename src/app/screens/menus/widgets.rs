@@ -127,6 +127,8 @@ pub fn scene_overline(scene: Scene) -> String {
         Scene::ENDLESS => "THE SALVAGER, WITHOUT END".into(),
         Scene::Salvage(number) => format!("THE SALVAGER, BOAT {number} OF {}", Scene::HEISTS),
         Scene::Title | Scene::Reef | Scene::MorseSchool => "AT EASE".into(),
+        Scene::PATROL => "TWELVE LEGS, ONE HULL".into(),
+        Scene::Patrol(_) => "ON PATROL".into(),
         Scene::Bench => "HANDS OFF".into(),
         Scene::Own(custom) => format!("{custom}.toml"),
     }

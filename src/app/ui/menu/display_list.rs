@@ -26,6 +26,8 @@ pub enum DrawItem {
     Logo(Vec2),
     /// A rectangle.
     Fill(Shape, [u8; 4]),
+    /// A polygon that goes in order with the plates and icons, and so may lie under them.
+    Underlay([Vec2; 4], [u8; 4]),
     /// The other team's badge, by its middle.
     Diamond(Vec2, [u8; 4]),
     Text(Vec2, TextStyle, String),
@@ -114,6 +116,7 @@ impl DisplayList {
                         Colour::WHITE.with_alpha(share),
                     );
                 }
+                DrawItem::Underlay(corners, colour) => painter.polygon(corners, colour),
                 DrawItem::Logo(centre) => art.draw_logo(painter, centre, age),
                 _ => {}
             }

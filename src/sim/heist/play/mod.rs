@@ -161,14 +161,19 @@ impl Heist {
         &self.rating
     }
 
-    /// How many more times the player may be caught, in endless mode.
+    /// How many more times the player may be caught, in endless mode or on a boarding.
     pub fn lives(&self) -> Option<u32> {
-        self.def.is_endless().then(|| LIVES - self.rating.caught)
+        self.tries()
+            .map(|tries| tries.saturating_sub(self.rating.caught))
+    }
+
+    fn tries(&self) -> Option<u32> {
+        self.def.tries.or(self.def.is_endless().then_some(LIVES))
     }
 
     /// Whether the prize was stolen, once the ending has begun. Endless mode has none.
     pub fn is_won(&self) -> Option<bool> {
-        matches!(self.phase, HeistPhase::Ending | HeistPhase::Over).then(|| !self.def.is_endless())
+        matches!(self.phase, HeistPhase::Ending | HeistPhase::Over).then(|| self.lives() != Some(0))
     }
 
     /// Whether it is won, from the moment of the prize or of the last capture.
@@ -380,7 +385,9 @@ impl Heist {
     /// floor.
     pub fn resume(&mut self, checkpoint: Checkpoint) -> bool {
         let depth = checkpoint.depth.into();
-        let has_lives = !self.def.is_endless() || checkpoint.rating.caught < LIVES;
+        let has_lives = self
+            .tries()
+            .is_none_or(|tries| checkpoint.rating.caught < tries);
         if !has_lives || self.def.floor_plan(depth, self.seed).is_none() {
             return false;
         }

@@ -63,6 +63,12 @@ pub fn clear_floor(heist: &mut Heist) {
     heist.apply_outcome(outcome, floor.rooms.len());
 }
 
+/// Has the player caught.
+#[cfg(test)]
+pub fn catch(heist: &mut Heist) {
+    heist.apply_outcome(super::FloorOutcome::Caught, 0);
+}
+
 /// Sets the guard who is farthest from the player on a chase.
 #[cfg(test)]
 pub fn raise_alarm(heist: &mut Heist) {

@@ -23,7 +23,9 @@ const REMINDING_TICKS: u32 = 900;
 const LOOKING_TICKS: u32 = 180;
 /// In a duel it turns on another boat that is this near.
 const PESTERED_M: f32 = 40.0;
+/// It keeps this near to a friend that moves, and to one on the seabed.
 const ESCORT_M: f32 = 60.0;
+const STATION_GUARD_M: f32 = 30.0;
 /// It closes to this range before it stops to use the periscope.
 const CLOSE_TO_M: f32 = 170.0;
 const SCOPE_TURN_RAD_PER_S: f32 = 0.9;
@@ -69,12 +71,19 @@ pub fn steer(
     let view = runner.objective_view(battle);
     let position = battle.subs[PLAYER].boat.position;
     let quietly = runner.music == Some(Tune::Stealth);
+    let is_timed = runner.objective().too_late.is_some();
     bot.order = match (until, runner.marked_target(battle), view.marker) {
-        (Condition::Reach(_), _, Some(point)) if runner.objective().too_late.is_some() => {
-            Order::Race(point)
-        }
+        (Condition::Reach(_), _, Some(point)) if is_timed && !quietly => Order::Race(point),
         (Condition::Near(..), _, Some(point)) | (_, None, Some(point)) => {
             Order::GoTo { point, quietly }
+        }
+        (_, Some((target @ Target::Ship(_), at)), _)
+            if is_friend(target) && !is_surface_ship(target) =>
+        {
+            Order::Guard {
+                point: at + Vec3::Y * 10.0,
+                radius_m: STATION_GUARD_M,
+            }
         }
         (_, Some((target, at)), _) if is_friend(target) => Order::Guard {
             point: at.with_y(-14.0),

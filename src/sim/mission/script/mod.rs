@@ -2,12 +2,14 @@
 
 mod boss;
 mod defaults;
+mod places;
 
 use glam::{Vec2, Vec3};
 use serde::Deserialize;
 use toml::Spanned;
 
 pub use boss::{Armour, SpecialAttack};
+pub use places::PlaceUse;
 
 use super::text::{BoundedText, SharedLine};
 use crate::base::assets::{AssetId, BoundedF32, BoundedUsize, FormatVersion, at_most};

@@ -62,6 +62,11 @@ pub fn of_mission(
     })
 }
 
+/// What a mission pays for a bronze, before any crew add to it.
+pub fn pay_for_a_win(salvage: u32, difficulty: u8) -> u32 {
+    (salvage * PAY_PERCENT.at(difficulty)).div_ceil(500) * 5
+}
+
 /// A percentage of some salvage, with what the player's crew add to it, rounded up to a multiple of 5.
 fn pay(salvage: u32, percent: u32, battle: &Battle) -> u32 {
     let crew_percent = 100_u32.saturating_add_signed(battle.subs[PLAYER].stats.knacks.pay.0.into());

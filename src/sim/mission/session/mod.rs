@@ -24,6 +24,7 @@ use crate::sim::loadout::Catalogue;
 use crate::sim::match_rules::{MatchResults, MatchState, Scoreboard, Seat};
 use crate::sim::replay::{Playback, Replay, ReplayError};
 use crate::sim::sea::{Controls, World};
+pub use debrief::pay_for_a_win;
 use online::OnlineMatch;
 pub use online::OnlineStatus;
 use setup::{BoatModels, SessionSetup};

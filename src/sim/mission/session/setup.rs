@@ -12,7 +12,7 @@ use crate::sim::loadout::Catalogue;
 use crate::sim::match_rules::{MatchSetup, MatchState, SEATS, Seat, face_off};
 use crate::sim::mission::runner::MissionRunner;
 use crate::sim::mission::script::{MissionScript, PerDifficulty};
-use crate::sim::mission::{Scene, SceneInfo, SceneParams};
+use crate::sim::mission::{Scene, SceneInfo, SceneParams, transplant};
 use crate::sim::replay::ReplayInfo;
 use crate::sim::sea::{BoatStats, World};
 
@@ -70,9 +70,7 @@ impl SessionSetup<'_> {
     ) -> Result<(SessionKind, Battle, BoatModels), Diagnostic> {
         let mut boat_models = BoatModels::default();
         let (kind, battle) = match (&info.script, self.params.online_seat, self.params.scene) {
-            (Some(script), ..) => {
-                self.mission(script, info.visibility_m, storage, &mut boat_models)?
-            }
+            (Some(script), ..) => self.mission(script, info, storage, &mut boat_models)?,
             (_, Some((setup, seat)), _) => self.online(setup, seat, &mut boat_models),
             (.., scene) if scene.is_battle() || scene == Scene::Bench => {
                 self.local_match(&mut boat_models)
@@ -91,27 +89,38 @@ impl SessionSetup<'_> {
     fn mission(
         self,
         script: &Arc<MissionScript>,
-        visibility_m: Option<f32>,
+        info: &SceneInfo,
         storage: &dyn Storage,
         boat_models: &mut BoatModels,
     ) -> Result<(SessionKind, Battle), Diagnostic> {
         let world = self.world;
+        let nav_grid = NavGrid::new(world);
+        let mut script = script.clone();
+        let mut stats = self.player_boat(boat_models);
+        if let Some(condition) = &info.leg {
+            transplant(
+                Arc::make_mut(&mut script),
+                world,
+                &nav_grid,
+                self.params.seed,
+            )
+            .map_err(|cause| Diagnostic::in_file(&info.name, cause))?;
+            for &(stat, change) in &condition.changes {
+                stat.change(&mut stats, change);
+            }
+        }
         let mut battle = Battle::new(world);
-        if let Some(metres) = visibility_m {
+        if let Some(metres) = info.visibility_m {
             battle.detection.sight_m = battle.detection.sight_m.at_most(metres * SIGHT_SHARE);
         }
         let start = script.start.get_ref().position(world);
         let bearing_rad = script.bearing_deg.to_radians();
-        let mut sub = Sub::new(
-            Team::Blue,
-            self.player_boat(boat_models),
-            start,
-            bearing_rad,
-        );
+        let mut sub = Sub::new(Team::Blue, stats, start, bearing_rad);
+        sub.hull *= info.leg.as_ref().map_or(1.0, |it| it.hull_share);
         sub.boat.collide(&sub.boat.clone(), &sub.stats, world);
         sub.periscope = script.periscope_only.then_some(sub.boat.bearing_rad);
         battle.subs.push(sub);
-        let runner = MissionRunner::new(script.clone(), self.params, storage, &mut battle, world)?;
+        let runner = MissionRunner::new(script, self.params, storage, &mut battle, world)?;
         let classes = runner.forces.boat_classes.iter();
         boat_models
             .models
@@ -119,10 +128,7 @@ impl SessionSetup<'_> {
         boat_models
             .model_indices
             .extend(runner.forces.class_indices().map(|class| class + 1));
-        Ok((
-            SessionKind::Mission(NavGrid::new(world), Box::new(runner)),
-            battle,
-        ))
+        Ok((SessionKind::Mission(nav_grid, Box::new(runner)), battle))
     }
 
     fn online(

@@ -57,10 +57,21 @@ pub fn validate_mission(
         &read_referenced(storage, "map", &script.map, file)?,
         storage,
     )?;
+    validate_script(file, &script, &world, storage, difficulties)
+}
+
+/// The same, for a script that is already parsed, in a world that is already built.
+pub fn validate_script(
+    file: &TextFile,
+    script: &MissionScript,
+    world: &World,
+    storage: &dyn Storage,
+    difficulties: RangeInclusive<u8>,
+) -> Result<Vec<String>, Diagnostic> {
     let validator = MissionValidator {
         file,
-        script: &script,
-        world: Some(&world),
+        script,
+        world: Some(world),
     };
     let mut hulls = Vec::new();
     let mut models = Vec::new();
@@ -72,9 +83,9 @@ pub fn validate_mission(
         }
     }
     validator.check_all()?;
-    let mut pathfinder = Pathfinder::new(&world);
+    let mut pathfinder = Pathfinder::new(world);
     let failures = [1, 2, 3].map(|difficulty| {
-        let possible = Possibilities::new(&script, &world, &hulls, difficulty);
+        let possible = Possibilities::new(script, world, &hulls, difficulty);
         winnable::validate(possible, &mut pathfinder).err()
     });
     for (difficulty, failure) in (1..).zip(&failures) {

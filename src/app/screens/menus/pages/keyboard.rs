@@ -76,30 +76,32 @@ pub fn lay_out(layout: &mut PageLayout, view: &MenuView, field: TextField) {
                 _ => String::new(),
             },
         ),
-        TextField::Seed => (
+        TextField::Seed(_) => (
             "SEED",
             "A shared seed",
-            format!("Up to {SEED_DIGITS} digits, from a friend's deck plan."),
+            format!("Up to {SEED_DIGITS} digits, from a friend's chart or deck plan."),
         ),
     };
     layout.heading(view, heading);
     layout.banner(
         view,
-        if field == TextField::Seed {
-            "THE SALVAGER"
-        } else {
-            "MULTIPLAYER"
+        match field {
+            TextField::Seed(scene) if scene.is_patrol() => "PATROL",
+            TextField::Seed(_) => "THE SALVAGER",
+            _ => "MULTIPLAYER",
         },
         title,
     );
     layout.caption(view, draft.error.as_ref().unwrap_or(&help));
     add_text_box(layout, view, field);
 
-    layout.begin_buttons(if matches!(field, TextField::Address | TextField::Seed) {
-        0
-    } else {
-        GRID[0]
-    });
+    layout.begin_buttons(
+        if matches!(field, TextField::Address | TextField::Seed(_)) {
+            0
+        } else {
+            GRID[0]
+        },
+    );
     for (index, letter) in keys(draft, field).chars().enumerate() {
         let shape = grid_cell(BOARD, GRID, index);
         let colour = layout.blank_button(

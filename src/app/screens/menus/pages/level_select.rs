@@ -62,13 +62,7 @@ pub fn lay_out(layout: &mut PageLayout, view: &MenuView, first: Scene) {
         },
     );
     layout.has_chart = true;
-    let tabs = [1, 2, 3].map(|level| {
-        (
-            DIFFICULTIES[usize::from(level) - 1],
-            MenuAction::SetDifficulty(level),
-        )
-    });
-    layout.tabs(view, tabs, usize::from(settings.difficulty) - 1);
+    add_difficulty_tabs(layout, view);
     let shown = layout.begin_buttons(scenes.iter().position(|&scene| scene == first).unwrap_or(0));
     for (index, &scene) in scenes.iter().enumerate() {
         add_scene_button(
@@ -83,7 +77,7 @@ pub fn lay_out(layout: &mut PageLayout, view: &MenuView, first: Scene) {
         add_mode_button(layout, settings.mode, grid_cell(UNDER_TABS, grid, per_page));
     } else if first.is_heist() && page == 0 {
         let shape = grid_cell(UNDER_TABS, grid, scenes.len());
-        let action = MenuAction::Open(Page::Keyboard(TextField::Seed));
+        let action = MenuAction::Open(Page::Keyboard(TextField::Seed(Scene::ENDLESS)));
         layout.button(shape, "Endless, from a friend's seed", action);
     }
     layout.footer(view, Some(("Back", MenuAction::Back)));
@@ -108,6 +102,20 @@ pub fn lay_out(layout: &mut PageLayout, view: &MenuView, first: Scene) {
             layout.caption(view, settings.mode.blurb());
         }
     }
+}
+
+pub fn add_difficulty_tabs(layout: &mut PageLayout, view: &MenuView) {
+    let tabs = [1, 2, 3].map(|level| {
+        (
+            DIFFICULTIES[usize::from(level) - 1],
+            MenuAction::SetDifficulty(level),
+        )
+    });
+    layout.tabs(
+        view,
+        tabs,
+        usize::from(view.profile.settings.difficulty) - 1,
+    );
 }
 
 /// Adds a scene's button, which shows how the player has done in it.

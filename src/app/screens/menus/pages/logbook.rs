@@ -16,7 +16,7 @@ use crate::app::ui::menu::{ButtonRole, DrawItem, Icon, NinePatch};
 use crate::app::ui::{AMBER, Clock, DIM, INK, IVORY, PHOSPHOR, Shape, text_style};
 use crate::base::assets::Colour;
 use crate::base::rank::Rank;
-use crate::sim::mission::{Medal, Scene};
+use crate::sim::mission::{Medal, PatrolPart, Scene};
 use crate::sim::sea::map::MAPS;
 
 const TABS: [(LogbookTab, &str); 3] = [
@@ -129,7 +129,7 @@ struct Section {
     rows: Vec<(String, String)>,
 }
 
-fn sections(view: &MenuView) -> [Section; 6] {
+fn sections(view: &MenuView) -> [Section; 7] {
     let progress = &view.profile.progress;
     let logbook = &progress.logbook;
     let syllabus = &view.content.syllabus;
@@ -241,6 +241,22 @@ fn sections(view: &MenuView) -> [Section; 6] {
                 total("Prizes towed home", Total::Prizes),
             ],
         ),
+        section(Icon::Compass, "Patrol", {
+            let [patrols, legs, boardings] =
+                [PatrolPart::Chart, PatrolPart::Leg, PatrolPart::Boarding]
+                    .map(|part| [progress.record(Scene::Patrol(part))]);
+            let score = patrols[0]
+                .scores
+                .first()
+                .map(|(score, _)| score.to_string());
+            vec![
+                wins("Won", &patrols),
+                wins("Legs won", &legs),
+                wins("Boardings won", &boardings),
+                row("Best score", or_none(score)),
+                time("Quickest win", Quickest::Patrol),
+            ]
+        }),
         section(Icon::Periscope, "Periscope", {
             let longest = best("Longest hit", Best::ShipHitM, " m");
             [longest].into_iter().chain(rounds).collect()
@@ -281,7 +297,7 @@ fn add_records(layout: &mut PageLayout, view: &MenuView) {
     let sections = sections(view);
     let shown = layout.begin_buttons(0);
     for (index, section) in sections.iter().enumerate() {
-        let shape = grid_cell(UNDER_TABS, [2, 3], index);
+        let shape = grid_cell(UNDER_TABS, [2, 4], index);
         let colour = add_entry(layout, shape);
         let (left, middle) = (shape.corner().x, shape.centre.y);
         let tint = if index == shown { PHOSPHOR } else { AMBER };

@@ -16,6 +16,7 @@ mod lessons;
 mod level_select;
 mod logbook;
 pub mod online;
+mod patrol;
 mod pause;
 mod promotion;
 pub mod replays;
@@ -32,6 +33,11 @@ pub fn lay_out(page: Page, layout: &mut PageLayout, view: &MenuView) {
         Page::Title => title::lay_out(layout, view),
         Page::LevelSelect(scene) => level_select::lay_out(layout, view, scene),
         Page::Briefing(scene, line) => briefing::lay_out(layout, view, scene, line),
+        Page::PatrolStart => patrol::lay_out_start(layout, view),
+        Page::Patrol => (view.patrol.iter()).for_each(|it| patrol::lay_out(layout, view, it)),
+        Page::PatrolBoat => {
+            (view.patrol.iter()).for_each(|it| patrol::lay_out_boat(layout, view, it))
+        }
         Page::Shipyard(kind) => shipyard::lay_out(layout, view, kind),
         Page::ConfirmPurchase(item) => shipyard::confirm_purchase(layout, view, item),
         Page::Settings(tab) => settings::lay_out(layout, view, tab),

@@ -32,7 +32,7 @@ pub fn lay_out(layout: &mut PageLayout, view: &MenuView, scene: Scene) {
     let (save_label, save) = replays::save_button(view);
     let choices: Vec<_> = [
         Some(("Resume", MenuAction::Game(GameRequest::Resume))),
-        (!is_online && !view.is_replay).then_some(("Restart", restart)),
+        (!is_online && !view.is_replay && !scene.is_patrol()).then_some(("Restart", restart)),
         has_captains.then_some(("Captains", MenuAction::Open(Page::Captains))),
         Some((
             "Settings",
@@ -96,6 +96,12 @@ pub fn confirm_abandon(
         (UnsavedProgress::Nothing, _) if view.is_replay || !view.is_pause => &online_cost,
         (UnsavedProgress::Nothing, _) => "The result is saved.",
         (UnsavedProgress::Seat | UnsavedProgress::Replay, _) => &online_cost,
+        (UnsavedProgress::Leg, _) if scene.is_heist() => {
+            "You can go back aboard, with the tries that you have left."
+        }
+        (UnsavedProgress::Leg, _) => {
+            "The patrol is kept. This leg starts again,\nwith the damage that you have taken."
+        }
         (UnsavedProgress::Exercise, _) => "Nothing of this exercise is kept.",
         (UnsavedProgress::Floor, GameRequest::Leave | GameRequest::Quit) => {
             "You can continue from the start of this floor."

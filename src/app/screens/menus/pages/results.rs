@@ -17,7 +17,7 @@ use crate::audio::Sound;
 use crate::base::assets::Colour;
 use crate::base::maths::TICKS_PER_SECOND;
 use crate::sim::heist::play::Rating;
-use crate::sim::mission::{Debrief, Outcome};
+use crate::sim::mission::{Debrief, Outcome, Scene};
 
 /// Adds the fanfare of an outcome, and the sound of any medal as it lands.
 pub fn add_sounds(layout: &mut PageLayout, debrief: &Debrief) {
@@ -85,6 +85,13 @@ pub fn lay_out(layout: &mut PageLayout, view: &MenuView, result: &SceneResult) {
     );
     bottom.icon(Icon::Salvage, 291.0, 140.0);
 
+    if scene.is_patrol() {
+        let onward = MenuAction::Game(GameRequest::Play(Scene::PATROL));
+        layout.begin_buttons(0);
+        layout.button(CHOICE_ROW, "Carry on", onward);
+        layout.footer(view, Some(("Chart", onward)));
+        return promotion::add_earnings(layout, view);
+    }
     let sequel = SceneResult::sequel(scene).filter(|_| debrief.outcome == Outcome::Won);
     let choices: Vec<_> = (sequel
         .map(|next| ("Next", briefing::start_action(next, view.content)))
@@ -120,7 +127,7 @@ fn heist_rows(rating: Rating) -> [Option<(&'static str, String)>; 5] {
     ]
 }
 
-fn add_verdict(
+pub fn add_verdict(
     layout: &mut PageLayout,
     view: &MenuView,
     &SceneResult {

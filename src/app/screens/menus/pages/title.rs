@@ -16,16 +16,19 @@ use crate::app::ui::{AMBER, DIM, PHOSPHOR, Shape, text_style};
 use crate::sim::mission::Scene;
 use crate::sim::sea::map::MAPS;
 
-/// Under the campaign's button are two rows of three, and then one of four.
+/// Under the buttons of the campaign and of Patrol are two rows of three, and then one of four.
 const GRID: Shape = Shape::rectangle(10.0, 86.0, 300.0, 116.0);
 const IN_COLUMNS: usize = 6;
 /// The left edge and the width of each button in the last row.
 const LAST_ROW: [(f32, f32); 4] = [(10.0, 78.0), (92.0, 78.0), (174.0, 75.0), (253.0, 56.0)];
 
-/// Where a button is. The campaign's is number 0.
+/// The campaign's button is number 0, and Patrol's is the last.
+const PATROL: usize = 1 + IN_COLUMNS + LAST_ROW.len();
+
 fn button_shape(index: usize) -> Shape {
     match index {
-        0 => Shape::rectangle(10.0, 34.0, 300.0, 48.0),
+        0 => Shape::rectangle(10.0, 34.0, 199.0, 48.0),
+        PATROL => Shape::rectangle(213.0, 34.0, 96.0, 48.0),
         1..=IN_COLUMNS => grid_cell(GRID, [3, 3], index - 1),
         _ => {
             let row = grid_cell(GRID, [1, 3], 2);
@@ -114,6 +117,12 @@ pub fn lay_out(layout: &mut PageLayout, view: &MenuView) {
             "Leave the game.",
             MenuAction::Game(GameRequest::Quit),
         ),
+        (
+            Icon::Compass,
+            "Patrol",
+            "Plot a way across a new chart every time, and bring the boat home.",
+            open(Page::PatrolStart),
+        ),
     ];
     let shown = layout.begin_buttons(0);
     for (index, (icon, name, _, action)) in choices.into_iter().enumerate() {
@@ -121,7 +130,12 @@ pub fn lay_out(layout: &mut PageLayout, view: &MenuView) {
         let colour = layout.blank_button(shape, ButtonRole::Plain, "Choose", action);
         let left = shape.corner().x;
         let middle = shape.centre.y;
-        let left = left - if index > IN_COLUMNS { 3.0 } else { 0.0 };
+        let left = left
+            - if (IN_COLUMNS + 1..PATROL).contains(&index) {
+                3.0
+            } else {
+                0.0
+            };
         layout.bottom.add(DrawItem::Icon(
             icon,
             Vec2::new(left + if index == 0 { 22.0 } else { 17.0 }, middle),
@@ -131,6 +145,12 @@ pub fn lay_out(layout: &mut PageLayout, view: &MenuView) {
             0 => layout
                 .bottom
                 .text(left + 42.0, middle - 16.0, text_style(colour).large(), name),
+            PATROL => {
+                let under = (progress.patrol.as_ref())
+                    .map_or("New chart".into(), |it| format!("Leg {}", it.leg_number()));
+                (layout.bottom).text(left + 32.0, middle - 11.0, text_style(colour), name);
+                (layout.bottom).text(left + 32.0, middle + 3.0, text_style(PHOSPHOR), under);
+            }
             _ => layout
                 .bottom
                 .text(left + 32.0, middle - 4.0, text_style(colour), name),
@@ -149,7 +169,7 @@ pub fn lay_out(layout: &mut PageLayout, view: &MenuView) {
         }),
     );
     layout.bottom.text(
-        300.0,
+        201.0,
         46.0,
         text_style(AMBER).right_aligned(),
         format!("{} / {}", progress.missions_won(), Scene::MISSIONS),

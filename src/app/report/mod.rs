@@ -1,8 +1,11 @@
 //! The JSON report of a run. Outside scripts read it, so a key is never renamed or removed.
 
+mod net;
+mod patrol;
+
 use std::path::PathBuf;
 
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 
 use crate::app::bench::BenchResult;
 use crate::app::career::Feat;
@@ -13,10 +16,8 @@ use crate::app::screens::{Comms, HeistScreen, LessonScreen, SeaScreen};
 use crate::app::timing::{MemoryPeaks, TimingReport};
 use crate::base::assets::Storage;
 use crate::base::rank::Rank;
-use crate::chat::PlayerName;
 use crate::gpu::frame::{FrameCost, VRAM_BYTES};
 use crate::gpu::timing::GpuWork;
-use crate::net::{Advert, NetSession, ServerInfo, SurveyResult, SurveyedServer};
 use crate::render::boids::{BODY_LENGTH_M, BOX_M, School};
 use crate::sim::combat::Team;
 use crate::sim::heist::play::HeistPhase;
@@ -24,12 +25,16 @@ use crate::sim::heist::{AssetCache, FloorReport};
 use crate::sim::lessons::{LessonSkill, Syllabus};
 use crate::sim::loadout::{BOATS, Loadout};
 use crate::sim::mission::{Outcome, Scene};
+use crate::sim::patrol::Patrol;
+use net::NetReport;
+use patrol::PatrolReport;
 
 /// The report. `docs/making/command-line.md` describes each key.
 #[derive(Clone, Debug, Serialize)]
 pub struct Report {
     tick: u32,
-    hash: String,
+    #[serde(serialize_with = "in_hex")]
+    hash: u64,
     scene: String,
     screen: &'static str,
     outcome: &'static str,
@@ -51,12 +56,18 @@ pub struct Report {
     #[serde(skip_serializing_if = "Option::is_none")]
     salvage: Option<HeistReport>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    patrol: Option<PatrolReport>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     bench: Option<BenchResult>,
     #[serde(skip_serializing_if = "Option::is_none")]
     timing: Option<TimingReport>,
     /// Set by a front end that can measure it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub memory: Option<MemoryPeaks>,
+}
+
+fn in_hex<S: Serializer>(hash: &u64, out: S) -> Result<S::Ok, S::Error> {
+    out.collect_str(&format_args!("{hash:016x}"))
 }
 
 /// What a frame cost. The counts are for the costlier eye, as the budget is.
@@ -156,77 +167,6 @@ struct SchoolReport {
 }
 
 #[derive(Clone, Debug, Serialize)]
-struct NetReport {
-    players: usize,
-    bytes_in: u64,
-    bytes_out: u64,
-    room: Option<String>,
-    team: Option<Team>,
-    is_host: bool,
-    is_watching: bool,
-    watchers: u8,
-    key: String,
-    names: Vec<PlayerName>,
-    owner: Option<PlayerName>,
-    is_private: bool,
-    server: Option<ServerInfo>,
-    servers: Vec<SurveyReport>,
-}
-
-/// A server in the list that is open. All but its address is `None` unless it answers.
-#[derive(Clone, Debug, Default, Serialize)]
-struct SurveyReport {
-    address: String,
-    name: Option<String>,
-    players: Option<u16>,
-    ping_ms: Option<u16>,
-}
-
-impl SurveyReport {
-    fn of(server: &SurveyedServer) -> Self {
-        let mut report = Self {
-            address: server.address.clone(),
-            ..Self::default()
-        };
-        if let SurveyResult::Answered { advert, ping_ms } = server.result {
-            report.ping_ms = Some(ping_ms);
-            if let Advert::Server(summary) = advert {
-                report.name = Some(summary.name.to_string());
-                report.players = Some(summary.players);
-            }
-        }
-        report
-    }
-}
-
-impl NetReport {
-    fn of(session: &NetSession) -> Option<Self> {
-        let [bytes_in, bytes_out] = session.bytes();
-        let room = session.room();
-        (!session.is_idle() || bytes_out > 0).then(|| Self {
-            players: room.map_or(0, |(_, room)| room.present().count()),
-            bytes_in,
-            bytes_out,
-            room: room.map(|(_, room)| room.code.to_string()),
-            team: room.map(|(seat, _)| seat.team()),
-            is_watching: session.watch_state().is_some(),
-            watchers: room.map_or(0, |(_, room)| room.watchers),
-            is_host: room
-                .and_then(|(seat, room)| room.seats[seat])
-                .is_some_and(|own| own.is_host),
-            key: session.fingerprint().to_string(),
-            names: (room.iter().flat_map(|(_, room)| room.present()))
-                .map(|(_, player)| player.name)
-                .collect(),
-            owner: room.and_then(|(_, room)| Some(room.seats[room.owner?]?.name)),
-            is_private: room.is_some_and(|(_, room)| room.options.is_private),
-            server: session.server().map(|server| server.info.clone()),
-            servers: Vec::from_iter(session.surveyed_servers().iter().map(SurveyReport::of)),
-        })
-    }
-}
-
-#[derive(Clone, Debug, Serialize)]
 struct HeistReport {
     palette: Vec<String>,
     floors: Vec<FloorReport>,
@@ -241,7 +181,8 @@ pub(crate) struct SceneReport<'a> {
     hash: u64,
     outcome: Option<Outcome>,
     score: Option<u32>,
-    school: &'a School,
+    /// A patrol's chart has none.
+    school: Option<&'a School>,
     fish_drawn: usize,
     salvage: Option<HeistReport>,
 }
@@ -254,8 +195,21 @@ impl<'a> SceneReport<'a> {
             hash: sea_screen.session.hash(),
             outcome: debrief.map(|debrief| debrief.outcome),
             score: debrief.map_or(sea_screen.session.score(), |debrief| debrief.score),
-            school: sea_screen.school.school(),
+            school: Some(sea_screen.school.school()),
             fish_drawn: sea_screen.fish_drawn(),
+            salvage: None,
+        }
+    }
+
+    /// [`Report::add_patrol`] has all that there is to say of it.
+    pub fn at_chart() -> Self {
+        Self {
+            scene: Scene::PATROL,
+            hash: 0,
+            outcome: None,
+            score: None,
+            school: None,
+            fish_drawn: 0,
             salvage: None,
         }
     }
@@ -293,10 +247,19 @@ impl<'a> SceneReport<'a> {
             hash: heist_screen.hash(),
             outcome: heist_screen.debrief().map(|debrief| debrief.outcome),
             score: heist_screen.score(),
-            school: heist_screen.anchorage.school.school(),
+            school: Some(heist_screen.anchorage.school.school()),
             fish_drawn: heist_screen.fish_drawn(),
             salvage: Some(salvage),
         }
+    }
+}
+
+fn outcome_name(outcome: Option<Outcome>) -> &'static str {
+    match outcome {
+        None => "playing",
+        Some(Outcome::Won) => "won",
+        Some(Outcome::Lost) => "lost",
+        Some(Outcome::Draw) => "draw",
     }
 }
 
@@ -315,15 +278,10 @@ impl Report {
             .filter(|id| progress.has_bought(ItemKind::Boats, id));
         Self {
             tick,
-            hash: format!("{:016x}", play.hash),
+            hash: play.hash,
             scene: play.scene.to_string(),
             screen,
-            outcome: match play.outcome {
-                None => "playing",
-                Some(Outcome::Won) => "won",
-                Some(Outcome::Lost) => "lost",
-                Some(Outcome::Draw) => "draw",
-            },
+            outcome: outcome_name(play.outcome),
             score: play.score,
             progress: ProgressReport {
                 salvage: progress.salvage,
@@ -347,13 +305,14 @@ impl Report {
                 vram_bytes: VRAM_BYTES,
             },
             school: SchoolReport {
-                count: play.school.fish().len(),
+                count: play.school.map_or(0, |school| school.fish().len()),
                 drawn: play.fish_drawn,
-                hash: format!("{:016x}", play.school.hash()),
+                hash: format!("{:016x}", play.school.map_or(0, School::hash)),
                 body_length: BODY_LENGTH_M,
                 box_m: [BOX_M; 3],
             },
             lesson: None,
+            patrol: None,
             replays_saved: Vec::new(),
             replay: None,
             bench: None,
@@ -373,7 +332,7 @@ impl Report {
         syllabus: &Syllabus,
     ) {
         let run = &lesson_screen.run;
-        self.hash = format!("{:016x}", lesson_screen.hash(sea_screen.session.hash()));
+        self.hash = lesson_screen.hash(sea_screen.session.hash());
         if lesson_screen.has_graduated {
             self.outcome = "won";
         }
@@ -386,6 +345,17 @@ impl Report {
             wpm: run.grade.wpm(),
             passed: profile.progress.exercises_passed(syllabus),
         });
+    }
+
+    /// Adds a patrol. The scene, the outcome and the score are then the whole patrol's, and not a
+    /// leg's.
+    pub(crate) fn add_patrol(&mut self, patrol: &Patrol) {
+        let debrief = patrol.debrief();
+        self.hash = patrol.hash(self.hash);
+        self.scene = Scene::PATROL.to_string();
+        self.outcome = outcome_name(debrief.as_ref().map(|it| it.outcome));
+        self.score = debrief.and_then(|it| it.score);
+        self.patrol = Some(PatrolReport::of(patrol));
     }
 
     /// Adds the replays that the run has saved, and the one that it shows.
