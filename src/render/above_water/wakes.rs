@@ -28,7 +28,7 @@ const ARMS_SEEN_M: f32 = 110.0;
 /// A bow wave's ribs: how far along the ship each is, as a share, how far out in half beams, and its
 /// height as a share of the highest.
 const BOW_WAVE: [(f32, f32, f32); 7] = [
-    (0.02, 0.0, 0.35),
+    (0.035, 0.0, 0.3),
     (0.08, 0.42, 1.0),
     (0.18, 0.9, 0.7),
     (0.32, 1.12, 0.3),
@@ -113,7 +113,7 @@ impl Wakes<'_> {
                     let (along, beams, height) = BOW_WAVE[index];
                     Rib {
                         middle: stem + length * along + out * (hull.radius * beams),
-                        half: out * (0.7 + 1.1 * height),
+                        half: out * (0.2 + 0.6 * beams + height),
                         ridge_m: height * height_m,
                         thickness: 0.8 + 0.5 * height,
                     }
@@ -194,5 +194,51 @@ impl Wakes<'_> {
             }
             newer = older;
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::base::assets::RepoStorage;
+    use crate::gpu::frame::{Frame, STREAM_BYTES};
+    use crate::render::above_water::AboveWater;
+    use crate::render::{FrameBuilder, GpuResources};
+    use crate::sim::sea::{Weather, World};
+
+    #[test]
+    fn a_bow_wave_rides_the_swell_and_climbs_a_hull_by_little_over_a_metre() {
+        let mut world = World::reef();
+        Weather::Storm.apply_to(&mut world, &RepoStorage).unwrap();
+        let resources = &mut GpuResources::default();
+        let above_water = AboveWater::new(&RepoStorage, &world, Weather::Storm, resources).unwrap();
+        let indices = QuadBatch::create_indices(resources);
+        let camera = StereoCamera::new(Vec3::new(0.0, 4.0, 50.0), Vec3::NEG_Z, Vec3::X, 900.0, 0.0);
+        let hull = Capsule {
+            a: Vec3::X * -18.0,
+            b: Vec3::X * 18.0,
+            radius: 4.0,
+        };
+        let (mut lowest_m, mut highest_m) = (0.0, 0.0);
+        for tick in [0, 90, 200] {
+            let (mut frame, mut stream) = (Frame::default(), vec![0; STREAM_BYTES / 4]);
+            let wakes = above_water.wakes(&camera, above_water.light(), &world, tick);
+            let builder = &mut FrameBuilder::new(&mut frame, &mut stream);
+            wakes.draw_bow_wave(&mut QuadBatch::new(builder, indices), &hull, 9.0);
+            let foam = &frame.draws[0].geometry;
+            let words: &[f32] = bytemuck::cast_slice(&stream[foam.offset / 4..]);
+            // Each quad starts on the crest.
+            for crest in words.chunks(foam.stride).take(foam.vertex_count / 4) {
+                let at = Vec3::from_slice(crest) + camera.position;
+                let water_m = world.surface.height(at.x, at.z, tick);
+                assert!(
+                    (0.0..1.2).contains(&(at.y - water_m)),
+                    "{at} over {water_m}"
+                );
+                lowest_m = water_m.at_most(lowest_m);
+                highest_m = water_m.at_least(highest_m);
+            }
+        }
+        assert!(highest_m - lowest_m > 1.5);
     }
 }

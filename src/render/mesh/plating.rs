@@ -31,7 +31,7 @@ const BOOT_ROWS: usize = 5;
 /// The rows of a side between that line and its portholes.
 const PLATE_ROWS: [u8; 2] = [72, 84];
 
-const RUST: Vec3 = Vec3::new(1.35, 0.66, 0.34);
+const RUST: Vec3 = Vec3::new(1.08, 0.6, 0.32);
 /// The same stain on white paint.
 const PALE_RUST: Vec3 = Vec3::new(0.78, 0.5, 0.28);
 const WEED: Vec3 = Vec3::new(0.35, 1.7, 0.9);
@@ -72,12 +72,15 @@ pub(super) fn add_back_faces(mesh: &mut Mesh) {
     mesh.triangles.extend(backs);
 }
 
-/// Readies a ship's fixed parts for `solid.v.pica`, which reads a row in place of the sway. Rails go
-/// last, so that the rest shows through them.
-pub fn finish(mesh: &mut Mesh) {
+/// Readies a ship's part for `solid.v.pica`, which reads a row in place of the sway.
+pub fn wrap(mesh: &mut Mesh) {
     for vertex in &mut mesh.vertices {
         vertex.sway_m = f32::from(vertex.on_pattern[1]) / TEXELS_PER_M;
     }
+}
+
+/// Puts the rails' triangles last, so that the rest of a ship shows through them.
+pub fn sort_rails_last(mesh: &mut Mesh) {
     let row = |corner: u16| mesh.vertices[usize::from(corner)].on_pattern[1];
     (mesh.triangles).sort_by_key(|triangle| row(triangle[0]) >= RAIL_ROWS[0]);
 }
@@ -127,12 +130,14 @@ fn random(seed: u32, x: usize, y: usize) -> f32 {
 fn plates(x: usize, up: usize) -> f32 {
     let strake = up / 8;
     let along = (x + strake * 13) % TEXELS;
-    let seam = match (along % 32, up % 8) {
-        (0, _) | (_, 0) => 0.7,
-        (1, _) | (_, 7) => 1.14,
+    let seam = match (along % 64, up % 8) {
+        (0, _) | (_, 0) => 0.76,
+        (1, _) | (_, 7) => 1.1,
+        // Rivets.
+        (_, 2) if along % 4 == 2 => 0.84,
         _ => 1.0,
     };
-    seam * (0.88 + 0.26 * random(2, along / 32, strake))
+    seam * (0.88 + 0.26 * random(2, along / 64, strake))
 }
 
 /// How thick the rust is, so many rows under where it runs from.

@@ -27,8 +27,10 @@ const BANDS: usize = 3;
 const RINGS: [f32; 2] = [0.85, 0.42];
 /// The seabed's horizon is lowered by this, for the hollows between soundings.
 const MARGIN: f32 = 0.02;
-/// Within this distance, a triangle of the surface or the seabed may have a corner that has faded.
+/// Within this distance, a triangle of the seabed may have a corner that has faded.
 const SEE_THROUGH_M: f32 = 15.0;
+/// The same for the surface, whose corners fade only once they are beside the eye.
+const SURFACE_SEE_THROUGH_M: f32 = 9.0;
 
 /// A vertex of `backdrop.v.pica`.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -115,7 +117,7 @@ impl Backdrop {
             _ if world.roof.is_some() => (1.0, 1.0, -1.0),
             floor_m => (
                 (wave_m - eye.y) / sight_m,
-                (-wave_m - eye.y) / SEE_THROUGH_M,
+                (-wave_m - eye.y) / SURFACE_SEE_THROUGH_M,
                 floor_m.map_or(-1.0, |floor_m| floor_m / sight_m),
             ),
         };

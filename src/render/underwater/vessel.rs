@@ -145,11 +145,13 @@ impl VesselMesh {
                 }
                 if let Some(livery) = &livery {
                     livery.wrap(shape, part.paint);
+                } else if plating.is_some() {
+                    plating::wrap(shape);
                 }
                 mesh.add(shape);
             }
             if plating.is_some() && joint == Joint::Fixed {
-                plating::finish(&mut mesh);
+                plating::sort_rails_last(&mut mesh);
             }
             let pivot = match joint {
                 // A ship's shaft lies below its waterline, and a boat's on its axis.
