@@ -277,6 +277,7 @@ fn jerky_controls(last: Controls, rng: &mut Rng) -> Controls {
         fire: rng.below(40) == 0,
         lock: last.lock ^ (rng.below(120) == 0),
         toggle_mask: rng.below(300) == 0,
+        ability: rng.below(120) == 0,
         ping: rng.below(300) == 0,
         periscope: None,
     }

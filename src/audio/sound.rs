@@ -62,6 +62,20 @@ pub enum Sound {
     Ammo,
     /// Depth charges enter the water.
     Splash,
+    /// A boat starts to mend.
+    Mend,
+    /// A decoy is launched, or bursts.
+    Decoy,
+    /// A ram winds up.
+    Ram,
+    /// A silent drive starts.
+    Silent,
+    /// A spread of torpedoes leaves.
+    Spread,
+    /// A mine is laid.
+    Mine,
+    /// The player's ability is ready again.
+    Ready,
     /// A boat passes through the halocline.
     Layer,
     /// The periscope goes up or down.

@@ -16,6 +16,7 @@ input_actions! {
     Periscope: "periscope", UP, "Periscope";
     View: "view", LEFT, "View";
     Map: "map", RIGHT, "Map";
+    Ability: "ability", LR, "Ability";
 }
 
 bitflags! {
@@ -37,6 +38,8 @@ bitflags! {
         const DOWN = 1 << 11;
         const LEFT = 1 << 12;
         const RIGHT = 1 << 13;
+        /// L and R pressed together, which at sea count as one more button.
+        const LR = 1 << 14;
     }
 }
 

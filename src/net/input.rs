@@ -28,6 +28,7 @@ const FIRE: u8 = 1;
 const LOCK: u8 = 2;
 const MASK: u8 = 4;
 const PING: u8 = 8;
+const ABILITY: u8 = 16;
 
 /// One host tick's controls, without the periscope. Every bit pattern is valid.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -46,6 +47,7 @@ impl PackedInput {
             lock,
             toggle_mask,
             ping,
+            ability,
             // A packet has it once, for all its inputs.
             periscope: _,
         } = controls;
@@ -54,6 +56,7 @@ impl PackedInput {
             (lock, LOCK),
             (toggle_mask, MASK),
             (ping, PING),
+            (ability, ABILITY),
         ];
         Self {
             axes: [throttle, rudder, ballast].map(quantize_axis),
@@ -71,13 +74,14 @@ impl PackedInput {
             lock: self.buttons & LOCK != 0,
             toggle_mask: self.buttons & MASK != 0,
             ping: self.buttons & PING != 0,
+            ability: self.buttons & ABILITY != 0,
             periscope: None,
         }
     }
 
     /// Adds the presses of an earlier input that never got a tick of its own, so that none is lost.
     pub fn with_presses_of(mut self, earlier: Self) -> Self {
-        self.buttons |= earlier.buttons & (FIRE | PING);
+        self.buttons |= earlier.buttons & (FIRE | PING | ABILITY);
         self.buttons ^= earlier.buttons & MASK;
         self
     }

@@ -6,13 +6,15 @@
 use arrayvec::ArrayVec;
 use serde::{Deserialize, Serialize};
 
-use super::snapshot::{FullBoatState, MAX_TICK, NetPrize, NetTorpedo, Packed};
+use super::snapshot::{FullBoatState, MAX_TICK, NetDecoy, NetMine, NetPrize, NetTorpedo, Packed};
 use super::transport::Fingerprint;
-use crate::sim::combat::{Battle, CombatStats, Crate, Hazards};
+use crate::sim::combat::{Battle, CombatStats, Crate, Hazards, Subs, Torpedo};
 use crate::sim::match_rules::{MatchState, Round, SEATS, Scoreboard, Seat};
+use crate::sim::sea::Family;
 
-/// These keep the message within a datagram. The oldest torpedoes are left out.
+/// These keep the message within a datagram. The oldest torpedoes and mines are left out.
 const MAX_TORPEDOES: usize = 12;
+const MAX_MINES: usize = 8;
 const MAX_CRATES: usize = 12;
 
 /// The players who were last kicked from a room, oldest first.
@@ -41,10 +43,40 @@ pub struct MigrationState {
     pub tick: u32,
     pub scoreboard: Scoreboard,
     boats: [(Packed<FullBoatState>, CombatStats); SEATS],
-    /// Each with its `run_ticks`.
-    torpedoes: ArrayVec<(Packed<NetTorpedo>, u16), MAX_TORPEDOES>,
+    torpedoes: ArrayVec<SavedTorpedo, MAX_TORPEDOES>,
+    decoys: ArrayVec<Packed<NetDecoy>, SEATS>,
+    mines: ArrayVec<Packed<NetMine>, MAX_MINES>,
     crate_respawn_ticks: ArrayVec<u16, MAX_CRATES>,
     prize: Option<NetPrize>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+struct SavedTorpedo {
+    sent: Packed<NetTorpedo>,
+    run_ticks: u16,
+    /// Its damage, in [`Self::POWER_STEPS`] of what one of its kind usually does.
+    power: u8,
+}
+
+impl SavedTorpedo {
+    const POWER_STEPS: f32 = 50.0;
+
+    fn of(torpedo: &Torpedo, subs: &Subs) -> Self {
+        let sent = NetTorpedo::of(torpedo);
+        let usual = sent.torpedo(subs, Seat::FIRST).damage;
+        Self {
+            sent: Packed(sent),
+            run_ticks: torpedo.run_ticks,
+            power: (torpedo.damage / usual * Self::POWER_STEPS + 0.5) as u8,
+        }
+    }
+
+    fn torpedo(self, subs: &Subs) -> Torpedo {
+        let mut torpedo = self.sent.torpedo(subs, Seat::FIRST);
+        torpedo.run_ticks = self.run_ticks;
+        torpedo.damage *= f32::from(self.power) / Self::POWER_STEPS;
+        torpedo
+    }
 }
 
 impl MigrationState {
@@ -57,6 +89,7 @@ impl MigrationState {
             hazards:
                 Hazards {
                     crates,
+                    laid,
                     // A match has none.
                     mines: _,
                     charges: _,
@@ -88,7 +121,15 @@ impl MigrationState {
                 (Packed(FullBoatState::of(sub)), sub.combat_stats)
             }),
             torpedoes: (torpedoes.iter().rev().take(MAX_TORPEDOES))
-                .map(|torpedo| (Packed(NetTorpedo::of(torpedo)), torpedo.run_ticks))
+                .map(|torpedo| SavedTorpedo::of(torpedo, subs))
+                .collect(),
+            decoys: (subs.with_ids())
+                .filter_map(|(id, sub)| {
+                    Some(Packed(NetDecoy::of(Seat::of(id), sub.decoy.as_ref()?)))
+                })
+                .collect(),
+            mines: (laid[laid.len().saturating_sub(MAX_MINES)..].iter())
+                .map(|mine| Packed(NetMine::of(mine).at_rest()))
                 .collect(),
             crate_respawn_ticks: crates.iter().map(respawn_ticks).take(MAX_CRATES).collect(),
             prize: prize.map(NetPrize::of),
@@ -108,6 +149,8 @@ impl MigrationState {
             scoreboard,
             boats,
             torpedoes,
+            decoys,
+            mines,
             crate_respawn_ticks,
             prize,
             // The caller has checked it.
@@ -119,10 +162,20 @@ impl MigrationState {
             full_state.restore(sub, *tick, Seat::FIRST);
             sub.combat_stats = *combat_stats;
         }
-        for (net_torpedo, run_ticks) in torpedoes {
-            let mut torpedo = net_torpedo.torpedo(&battle.subs, Seat::FIRST);
-            torpedo.run_ticks = *run_ticks;
-            battle.torpedoes.push(torpedo);
+        for saved in torpedoes {
+            battle.torpedoes.push(saved.torpedo(&battle.subs));
+        }
+        for net_decoy in decoys {
+            let owner = net_decoy.seat().map(|seat| &mut battle.subs[seat.sub()]);
+            if let Some(sub) = owner.filter(|sub| sub.is_masked && sub.is_using(Family::Decoy)) {
+                sub.decoy = Some(net_decoy.decoy());
+            }
+        }
+        for mine in mines
+            .iter()
+            .filter_map(|it| it.mine(&battle.subs, Seat::FIRST))
+        {
+            battle.hazards.laid.push(mine);
         }
         for (supply_crate, ticks) in battle.hazards.crates.iter_mut().zip(crate_respawn_ticks) {
             supply_crate.respawn_ticks = *ticks;

@@ -7,7 +7,7 @@ use super::clock::DelayEstimator;
 use super::input::{INPUTS_PER_PACKET, InputPacket, MAX_LEAD_TICKS, PackedInput};
 use super::snapshot::{QuantizedAngle, Snapshot};
 use crate::base::maths::{ease, wrap_rad};
-use crate::sim::combat::{Battle, PLAYER};
+use crate::sim::combat::{AbilityState, Battle, PLAYER};
 use crate::sim::match_rules::Round;
 use crate::sim::sea::{Boat, Controls, World};
 
@@ -29,6 +29,7 @@ pub struct Prediction {
     /// How far the last snapshot moved the boat.
     pub correction_m: Option<f32>,
     boat: Boat,
+    ability: AbilityState,
     /// The position and bearing still to be smoothed away. They are added to the boat that is
     /// shown.
     offset: (Vec3, f32),
@@ -51,6 +52,7 @@ impl Prediction {
         Self {
             correction_m: None,
             boat,
+            ability: AbilityState::default(),
             offset: Default::default(),
             host_tick: 0,
             sent_until: 0,
@@ -81,6 +83,7 @@ impl Prediction {
         let was_under_way = self.anchor.is_some();
         self.anchor = is_under_way.then_some((snapshot.host_tick, snapshot.world.tick));
         let before = std::mem::replace(&mut self.boat, battle.subs[PLAYER].boat.clone());
+        self.ability = battle.subs[PLAYER].ability;
         let is_in_step =
             (snapshot.host_tick..snapshot.host_tick + MAX_LEAD_TICKS).contains(&self.host_tick);
         if !is_in_step {
@@ -141,12 +144,14 @@ impl Prediction {
         };
         let shown_tick = std::mem::replace(&mut battle.tick, tick + (host_tick - since));
         battle.subs[PLAYER].boat = self.boat.clone();
+        battle.subs[PLAYER].ability = self.ability;
         battle.set_controls(
             PLAYER,
             self.history[host_tick as usize % HISTORY_TICKS].controls(),
         );
         battle.predict_movement(PLAYER, world);
         self.boat = battle.subs[PLAYER].boat.clone();
+        self.ability = battle.subs[PLAYER].ability;
         battle.tick = shown_tick;
     }
 

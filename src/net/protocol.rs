@@ -25,7 +25,7 @@ use crate::sim::match_rules::{Round, Seat};
 use crate::sim::sea::MapDigest;
 
 /// Raised with any change to these messages, or to play or content that prediction depends on.
-pub const PROTOCOL_VERSION: u16 = 4;
+pub const PROTOCOL_VERSION: u16 = 5;
 /// The UDP port that is used when an address names none.
 pub const DEFAULT_PORT: u16 = 47_311;
 pub const MAX_LISTED_ROOMS: usize = 20;

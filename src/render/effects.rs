@@ -4,7 +4,7 @@ use glam::Vec3;
 
 use super::bubbles::Bubbles;
 use crate::base::maths::{Capsule, FastMinMax, Rng, TICK_S};
-use crate::sim::combat::{Battle, BattleEvent, Sub, SubId, Target, Team};
+use crate::sim::combat::{Battle, BattleEvent, PLAYER, Sub, SubId, Target, Team};
 use crate::sim::sea::Currents;
 
 /// With this many alive, no more are spawned.
@@ -214,6 +214,15 @@ impl Effects {
                 BattleEvent::Splash(at) if is_near(at) => {
                     self.spawn_burst(24, ParticleKind::Bubble, at.with_y(-3.0), 14.0, 0.4, 1.5)
                 }
+                BattleEvent::Ability { by, at }
+                    if is_near(at) && battle.perception(PLAYER).notices_ability(by, at) =>
+                {
+                    self.spawn_burst(16, ParticleKind::Bubble, at, 9.0, 0.3, 1.0)
+                }
+                BattleEvent::DecoyBurst { at, .. } if is_near(at) => {
+                    self.spawn(ParticleKind::Ring, at, Vec3::ZERO, 5.0, 0.4);
+                    self.spawn_burst(36, ParticleKind::Bubble, at, 16.0, 0.5, 1.4)
+                }
                 BattleEvent::Mask(sub, _) | BattleEvent::Supplied(sub, _)
                     if is_near(battle.subs[sub].boat.position) && is_known(sub) =>
                 {
@@ -248,8 +257,15 @@ impl Effects {
                 }
             }
             for (id, sub) in battle.subs.with_ids() {
-                if !sub.is_masked && is_near(sub.boat.position) && is_shown(id) {
+                if !sub.is_masked && !sub.is_silent() && is_near(sub.boat.position) && is_shown(id)
+                {
                     self.spawn_trail(sub, battle.tick);
+                } else if sub
+                    .decoy
+                    .as_ref()
+                    .is_some_and(|it| is_near(it.boat.position))
+                {
+                    (sub.double().iter()).for_each(|it| self.spawn_trail(it, battle.tick));
                 }
             }
             for ship in battle

@@ -12,7 +12,7 @@ use crate::sim::combat::{
     Battle, BattleEvent, Cause, CombatStats, PLAYER, ShipKind, SubId, Supply, Target,
 };
 use crate::sim::match_rules::{MatchMode, Scoreboard, TEAM_BOATS};
-use crate::sim::sea::World;
+use crate::sim::sea::{AbilityEffect, World};
 
 /// The most by which an event trails the boat's own state.
 const LAG_TICKS: u32 = SECOND / 2;
@@ -210,6 +210,12 @@ impl SeaWatch {
         const OWN: Target = Target::Sub(PLAYER);
         match event {
             BattleEvent::Launch { by: PLAYER, .. } => self.tally.shots += 1,
+            BattleEvent::Ability { by: PLAYER, .. } => {
+                let does = tick.battle.subs[PLAYER].stats.ability.map(|it| it.does);
+                if let Some(AbilityEffect::Spread(stats)) = does {
+                    self.tally.shots += *stats.count as u32;
+                }
+            }
             BattleEvent::Ping(PLAYER) => {
                 self.tally.pings += 1;
                 self.ping = Since::NOW;

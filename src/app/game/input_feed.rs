@@ -1,6 +1,6 @@
 //! Gathers each tick's events from the front end and `--input`, and records them for `--record`.
 
-use crate::app::input::{Event, EventKind, Input, InputRecorder, InputScript};
+use crate::app::input::{Chord, Event, EventKind, Input, InputRecorder, InputScript};
 use crate::app::options::Options;
 use crate::base::assets::{Diagnostic, Storage};
 
@@ -12,6 +12,7 @@ pub struct InputFeed {
     pub events: Vec<Event>,
     /// The controls as the events have left them.
     pub state: Input,
+    chord: Chord,
     script: InputScript,
     recorder: Option<InputRecorder>,
     /// Whether the last tick's events were kept out of the recording.
@@ -30,6 +31,7 @@ impl InputFeed {
         Ok(Self {
             events: Vec::with_capacity(EVENTS_PER_TICK),
             state: Input::default(),
+            chord: Chord::default(),
             script,
             recorder,
             was_secret: false,
@@ -44,6 +46,14 @@ impl InputFeed {
                 .retain(|event| !matches!(event.kind, EventKind::Press(_) | EventKind::Touch(_)));
         }
         self.events.iter_mut().for_each(|event| event.moment = 0);
+    }
+
+    /// Makes one button of L and R, if they are pressed together while `is_enabled`. Call it before
+    /// any scripted events are added.
+    pub fn join_chord(&mut self, is_enabled: impl FnOnce() -> bool) {
+        if !self.events.is_empty() || self.chord != Chord::Idle {
+            self.chord.apply(&mut self.events, is_enabled());
+        }
     }
 
     /// Merges the script's events with the player's, and records them all. While a password is typed

@@ -45,7 +45,7 @@ pub mod testing;
 mod tests;
 mod watching;
 
-use crate::app::input::{Event, EventKind};
+use crate::app::input::{Buttons, Event, EventKind};
 use crate::app::options::Options;
 use crate::app::report::Report;
 use crate::app::screens::{Menus, Page, SeaScreen};
@@ -125,6 +125,13 @@ impl Game {
             return self.load();
         }
         let is_secret = flow.menus.as_ref().is_some_and(Menus::is_typing_password);
+        services.input.join_chord(|| {
+            let is_at_the_helm = flow.menus.is_none()
+                && flow.loader.sea_screen().is_some()
+                && flow.loader.playback().is_none()
+                && !services.comms.key.is_open();
+            is_at_the_helm && !(services.profile.settings.bindings().unused()).contains(Buttons::LR)
+        });
         services.input.add_scripted_events(self.tick, is_secret);
         flow.add_autopilot_events(services);
         services.input.apply_events();

@@ -1,6 +1,7 @@
 //! Input. All of it, from a device or a script, is one queue of events, so any run can be replayed.
 
 mod bindings;
+mod chord;
 mod dead_zone;
 mod debounce;
 mod devices;
@@ -17,6 +18,7 @@ use crate::base::maths::FastMinMax;
 
 pub use crate::base::controls::{Buttons, InputAction};
 pub use bindings::{Bindings, ButtonMap};
+pub use chord::Chord;
 pub use dead_zone::apply_dead_zone;
 pub use debounce::Debouncer;
 pub use devices::Devices;

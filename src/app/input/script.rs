@@ -3,7 +3,7 @@
 //! ```text
 //! version 1             # may be left out
 //! 0     pad 0 1         # also `cstick X Y`; -1 to 1
-//! 60    +Y              # press A B X Y L R ZL ZR START SELECT UP DOWN LEFT RIGHT
+//! 60    +Y              # press A B X Y L R ZL ZR START SELECT UP DOWN LEFT RIGHT LR
 //! 66.5  -Y
 //! 90    touch 160 120
 //! 95    untouch
@@ -265,7 +265,7 @@ mod tests {
     }
 
     fn any_action() -> impl Strategy<Value = EventKind> {
-        let button = || (0..14u16).prop_map(|bit| Buttons::from_bits_retain(1u16 << bit));
+        let button = || (0..15u16).prop_map(|bit| Buttons::from_bits_retain(1u16 << bit));
         prop_oneof![
             button().prop_map(EventKind::Press),
             button().prop_map(EventKind::Release),

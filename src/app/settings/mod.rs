@@ -178,7 +178,7 @@ mod tests {
         );
         assert_eq!(
             refusal("Button_Fire"),
-            "`button_fire` must be A, B, X, L, R, ZL, ZR, SELECT, UP, DOWN, LEFT or RIGHT, not `Y`"
+            "`button_fire` must be A, B, X, L, R, ZL, ZR, SELECT, UP, DOWN, LEFT, RIGHT or LR, not `Y`"
         );
     }
 }

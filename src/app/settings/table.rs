@@ -151,10 +151,11 @@ pub const MAX_VOLUME: u8 = 10;
 pub const MAX_STEREO: u8 = 10;
 /// With more than this between each pair, a palette no longer looks posterised.
 pub const MAX_PALETTE_STEPS: u8 = 7;
-/// What the paddle's dash can be put on: all that neither pauses, keys nor edits a message.
+/// What the paddle's dash can be put on: any one button that neither pauses, keys nor edits a message.
 const DASH_BUTTONS: Buttons = Buttons::BINDABLE
     .difference(Buttons::SELECT.union(Buttons::UP))
-    .difference(Buttons::LEFT.union(Buttons::RIGHT));
+    .difference(Buttons::LEFT.union(Buttons::RIGHT))
+    .difference(Buttons::LR);
 
 /// How the desktop window shows the top screen.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

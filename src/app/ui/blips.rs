@@ -54,6 +54,13 @@ pub fn plot(
     for mine in perception.mines() {
         mark(mine.position, false, hazard);
     }
+    for mine in perception.laid_mines() {
+        let is_ours = mine.team == perception.own.team;
+        let colour = if is_ours { AIR } else { ALARM }.opaque();
+        mark(mine.position, false, &|it, pixel| {
+            ring(it, pixel, 1.5, colour)
+        });
+    }
     for charge in perception.charges() {
         mark(charge.position, false, hazard);
     }

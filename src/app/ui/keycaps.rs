@@ -12,8 +12,8 @@ pub struct Keycaps {
     pub steer: &'static str,
     /// The C-stick, on a device that has one. Such a device has ZL and ZR too.
     pub look: Option<&'static str>,
-    /// A, B, X and Y; L, R, ZL and ZR; START and SELECT; up, down, left and right.
-    pub buttons: [&'static str; 14],
+    /// A, B, X and Y; L, R, ZL and ZR; START and SELECT; up, down, left and right; and the chord.
+    pub buttons: [&'static str; 15],
     /// What chooses in a menu, and what goes back.
     pub menu: [&'static str; 2],
 }
@@ -24,7 +24,7 @@ impl Keycaps {
         look: None,
         menu: ["A", "B"],
         buttons: [
-            "A", "B", "X", "Y", "L", "R", "ZL", "ZR", "START", "SELECT", "↑", "↓", "←", "→",
+            "A", "B", "X", "Y", "L", "R", "ZL", "ZR", "START", "SELECT", "↑", "↓", "←", "→", "L+R",
         ],
     };
 

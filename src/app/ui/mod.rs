@@ -3,6 +3,7 @@
 pub mod blips;
 mod clock;
 mod control_state;
+mod family_text;
 mod font;
 pub mod hud;
 mod keycaps;
@@ -26,6 +27,7 @@ pub use clock::Clock;
 #[cfg(test)]
 pub use control_state::FIRE_BUTTON;
 pub use control_state::{ControlState, PanelMode};
+pub use family_text::FamilyText;
 pub use font::Font;
 pub use keycaps::Keycaps;
 pub use layer::{Exact, Layer, Loaded};

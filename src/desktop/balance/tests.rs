@@ -1,6 +1,6 @@
 //! A short run of the trials, and tests of how they are drawn up and judged.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::matchup::both_ways;
 use super::report::wins_percent;
@@ -58,16 +58,31 @@ fn sweep_a_short_series_meets_every_figure_but_those_of_single_boats() {
 }
 
 #[test]
-fn each_boat_meets_each_other_as_often_from_either_side() {
-    let matchups = boat_matchups(200);
-    for blue in 0..BOATS.len() {
-        for red in 0..BOATS.len() {
-            let meetings = matchups
-                .iter()
-                .filter(|matchup| matchup.teams.map(|team| team.0) == [blue, red]);
-            assert_eq!(meetings.count(), if blue == red { 0 } else { 10 });
+fn each_boat_fights_the_battles_asked_for_evenly_over_its_rivals_the_sides_and_the_maps() {
+    for battles in [2, 46, 200] {
+        let matchups = boat_matchups(battles);
+        for boat in 0..BOATS.len() {
+            let spread =
+                |counts: Vec<usize>| counts.iter().max().unwrap() - counts.iter().min().unwrap();
+            let count =
+                |is_so: &dyn Fn(&Matchup) -> bool| matchups.iter().filter(|it| is_so(it)).count();
+            let boats = |matchup: &Matchup| matchup.teams.map(|team| team.0);
+            assert_eq!(count(&|it| boats(it).contains(&boat)), battles);
+            assert_eq!(count(&|it| boats(it)[0] == boat), battles / 2);
+            let rivals = (0..BOATS.len()).filter(|&rival| rival != boat);
+            let meetings = rivals.map(|rival| count(&|it| boats(it) == [boat, rival]));
+            assert!(spread(meetings.collect()) <= 1);
+            let on_map = |map| count(&|it| boats(it)[0] == boat && it.map == map);
+            assert!(spread((0..MAPS.len()).map(on_map).collect()) <= 1);
         }
     }
+}
+
+#[test]
+fn the_other_series_take_every_boat_to_every_map() {
+    let matchups = mode_matchups(MatchMode::Timed, BOATS.len() * MAPS.len());
+    let pairs = BTreeSet::from_iter(matchups.iter().map(|it| (it.teams[0].0, it.map)));
+    assert_eq!(pairs.len(), matchups.len());
 }
 
 #[test]
@@ -88,7 +103,10 @@ fn a_boat_that_always_wins_is_a_missed_figure() {
             },
         )
     };
-    let results: Vec<_> = boat_matchups(1).into_iter().map(result).collect();
+    let results: Vec<_> = boat_matchups(2 * (BOATS.len() - 1))
+        .into_iter()
+        .map(result)
+        .collect();
     let series = Series {
         boats: &results,
         ..Series::default()

@@ -15,7 +15,7 @@ use crate::render::{
 use crate::sim::sea::Map;
 
 /// Each boat's model, length and hull radius.
-pub const BOATS: [(&str, f32, f32); 12] = [
+pub const BOATS: [(&str, f32, f32); 24] = [
     ("dabchick", 9.0, 1.3),
     ("sprat", 7.0, 1.0),
     ("garfish", 10.0, 1.0),
@@ -28,6 +28,18 @@ pub const BOATS: [(&str, f32, f32); 12] = [
     ("dogfish", 9.0, 1.3),
     ("angler", 8.0, 1.5),
     ("walrus", 10.0, 1.7),
+    ("wrasse", 8.0, 1.0),
+    ("urchin", 7.0, 1.6),
+    ("cuttle", 9.0, 1.2),
+    ("narwhal", 10.0, 1.2),
+    ("moray", 10.0, 1.0),
+    ("lionfish", 9.0, 1.2),
+    ("manatee", 10.0, 1.7),
+    ("puffer", 8.0, 1.7),
+    ("medusa", 8.0, 1.6),
+    ("mimic", 9.0, 1.1),
+    ("hammerhead", 9.0, 1.3),
+    ("mantis", 9.0, 1.2),
 ];
 pub const BOSSES: [(&str, f32, f32); 2] = [("dredger", 22.0, 3.5), ("leviathan", 28.0, 4.0)];
 

@@ -12,7 +12,7 @@ use super::pad_state::PadState;
 use super::warn_missing;
 use crate::app::platform::{Buttons, Keycaps};
 
-const BUTTONS: [(Button, Buttons); 14] = [
+const BUTTONS: [(Button, Buttons); 15] = [
     (Button::East, Buttons::A),
     (Button::South, Buttons::B),
     (Button::North, Buttons::X),
@@ -27,6 +27,7 @@ const BUTTONS: [(Button, Buttons); 14] = [
     (Button::DPadDown, Buttons::DOWN),
     (Button::DPadLeft, Buttons::LEFT),
     (Button::DPadRight, Buttons::RIGHT),
+    (Button::RightThumb, Buttons::LR),
 ];
 /// A stick that tilts less may only be drifting, in nobody's hands.
 const DELIBERATE_TILT: f32 = 0.5;
@@ -94,6 +95,7 @@ fn keycaps(vendor: Option<u16>) -> Keycaps {
     };
     let mut buttons = Keycaps::CONSOLE.buttons;
     buttons[..named.len()].copy_from_slice(&named);
+    buttons[Buttons::LR.bits().ilog2() as usize] = if vendor == Some(SONY) { "R3" } else { "RS" };
     Keycaps {
         steer: "Left stick",
         look: Some("Right stick"),

@@ -5,7 +5,7 @@ use glam::Vec3;
 use super::Replica;
 use crate::base::maths::{FastMinMax, TICK_S, bearing_of, ease, wrap_rad};
 use crate::net::snapshot::{MatchPhase, NetSighting, WorldSnapshot};
-use crate::sim::combat::{Battle, Bearing, PLAYER, Sub, Team};
+use crate::sim::combat::{AbilityState, Battle, Bearing, PLAYER, Sub, Team};
 use crate::sim::match_rules::{SEATS, Seat};
 use crate::sim::sea::Boat;
 
@@ -88,6 +88,7 @@ impl Replica {
         };
         interpolation.apply_boats(battle, self.seat, &mut self.lost_ticks);
         interpolation.apply_torpedoes(battle, self.seat);
+        interpolation.apply_mines_and_decoys(battle, self.seat);
         interpolation.apply_crates_and_prize(battle, self.seat);
     }
 }
@@ -98,6 +99,7 @@ impl Interpolation<'_> {
         for (id, sub) in battle.subs.with_ids_mut() {
             let seat = own.seat_of(id);
             let lost_ticks = &mut lost_ticks[seat];
+            sub.decoy = None;
             match (&self.earlier.boats[seat], &self.later.boats[seat]) {
                 (NetSighting::Seen(net_boat), later) => {
                     is_seen[seat] = true;
@@ -118,9 +120,7 @@ impl Interpolation<'_> {
                     follow_wake(sub, position.point());
                 }
                 (NetSighting::None, _) => {
-                    sub.is_masked = true;
-                    sub.sunk_at = None;
-                    sub.lock = None;
+                    hide(sub);
                     *lost_ticks = FADE_TICKS.min(*lost_ticks + 1);
                     sub.boat = extrapolate_boat(sub.boat.clone(), 1.0);
                     if *lost_ticks == FADE_TICKS {
@@ -143,6 +143,24 @@ impl Interpolation<'_> {
             torpedo.age_ticks = age_ticks as u16;
             if age_ticks >= 0.0 {
                 battle.torpedoes.push(torpedo);
+            }
+        }
+    }
+
+    /// These are slow, so each runs on from the earlier snapshot.
+    fn apply_mines_and_decoys(&self, battle: &mut Battle, own: Seat) {
+        battle.hazards.laid.clear();
+        for net_mine in &self.earlier.mines {
+            if let Some(mut mine) = net_mine.mine(&battle.subs, own) {
+                mine.position += mine.velocity * self.ticks * TICK_S;
+                battle.hazards.laid.push(mine);
+            }
+        }
+        for net_decoy in &self.earlier.decoys {
+            if let Some(seat) = net_decoy.seat() {
+                let mut decoy = net_decoy.decoy();
+                decoy.boat = extrapolate_boat(decoy.boat, self.ticks);
+                battle.subs[seat.sub_seen_from(own)].decoy = Some(decoy);
             }
         }
     }
@@ -186,12 +204,18 @@ fn extrapolate_boat(boat: Boat, ticks: f32) -> Boat {
     }
 }
 
-/// Keeps a masked boat about where its wake is, heading the way that the wake moves.
-#[inline(never)]
-fn follow_wake(sub: &mut Sub, wake: Vec3) {
+/// A boat that is not sent is shown as masked, and as doing nothing else.
+fn hide(sub: &mut Sub) {
     sub.is_masked = true;
     sub.sunk_at = None;
     sub.lock = None;
+    sub.ability = AbilityState::default();
+}
+
+/// Keeps a masked boat about where its wake is, heading the way that the wake moves.
+#[inline(never)]
+fn follow_wake(sub: &mut Sub, wake: Vec3) {
+    hide(sub);
     let offset = wake - sub.boat.position;
     let boat = &mut sub.boat;
     if offset.length() > TELEPORT_M {

@@ -15,7 +15,7 @@ use super::snapshot::{EventId, MatchPhase, NetEvent, NumberedEvent, Snapshot, TI
 use super::{NetSession, SECOND};
 use crate::base::maths::FastMinMax;
 use crate::sim::combat::{
-    Battle, BattleEvent, HomingLock, LOCK_TICKS, PLAYER, SubId, Target, Team,
+    AbilityRefusal, Battle, BattleEvent, HomingLock, LOCK_TICKS, PLAYER, SubId, Target, Team,
 };
 use crate::sim::match_rules::{MatchSetup, SEATS, Scoreboard, Seat};
 use crate::sim::mission::OnlineStatus;
@@ -26,9 +26,9 @@ use interpolation::{FADE_TICKS, HIDDEN_POSITION};
 const INTERPOLATION_DELAY_TICKS: f32 = 2.0 * TICKS_PER_SNAPSHOT as f32;
 const MAX_SNAPSHOTS: usize = 32;
 const MAX_EVENTS: usize = 48;
-/// The player's own launch is predicted, so that it is heard at once. The next is not predicted
-/// until the host has had time to report the reload.
-const PREDICTED_LAUNCH_GAP_TICKS: u32 = SECOND / 2;
+/// The player's own launch or ability is predicted, so that it is heard at once. The next is not
+/// predicted until the host has had time to report the wait.
+const PREDICTED_GAP_TICKS: u32 = SECOND / 2;
 
 /// Turns snapshots into a [`Battle`] in which the player's boat is first and their team is blue.
 #[derive(Clone, Debug)]
@@ -57,6 +57,7 @@ pub struct Replica {
     shown_host_tick: f32,
     lost_ticks: [u8; SEATS],
     next_launch_frame: u32,
+    next_ability_frame: u32,
 }
 
 impl Replica {
@@ -82,6 +83,7 @@ impl Replica {
             shown_host_tick: 0.0,
             lost_ticks: [FADE_TICKS; SEATS],
             next_launch_frame: 0,
+            next_ability_frame: 0,
         }
     }
 
@@ -220,7 +222,7 @@ impl Replica {
         self.events.retain(|&(host_tick, event)| {
             let is_due = host_tick as f32 <= self.shown_host_tick;
             let is_predicted =
-                is_live && matches!(event, NetEvent::Launch(by, _, false) if by == seat);
+                is_live && matches!(event, NetEvent::Launch(by, _, false) | NetEvent::Ability(by, _) if by == seat);
             if is_due && !is_predicted {
                 battle.events.push(event.to_battle_event(seat));
             }
@@ -259,6 +261,9 @@ impl Replica {
                 .iter_mut()
                 .for_each(|lock| lock.ticks = LOCK_TICKS.min(lock.ticks + 1));
         }
+        let starts_ability = controls.ability
+            && self.frame >= self.next_ability_frame
+            && AbilityRefusal::of(&battle.subs[PLAYER], battle.is_tug(PLAYER)).is_none();
         let predicted = match hosted_boat {
             Some(boat) => newest
                 .filter(|it| it.is_steered() && battle.subs[PLAYER].is_afloat())
@@ -277,13 +282,18 @@ impl Replica {
         own.controls = controls;
         own.periscope = controls.periscope.filter(|_| own.can_raise_periscope());
         if controls.fire && own.reload_ticks.contains(&0) && self.frame >= self.next_launch_frame {
-            self.next_launch_frame = self.frame + PREDICTED_LAUNCH_GAP_TICKS;
+            self.next_launch_frame = self.frame + PREDICTED_GAP_TICKS;
             let at = own.boat.position + own.boat.forward() * own.stats.length_m * 0.3;
             battle.events.push(BattleEvent::Launch {
                 by: PLAYER,
                 at,
                 homing: false,
             });
+        }
+        if starts_ability {
+            self.next_ability_frame = self.frame + PREDICTED_GAP_TICKS;
+            let at = own.boat.position;
+            battle.events.push(BattleEvent::Ability { by: PLAYER, at });
         }
         // A snapshot says that the player is being locked on to, but not by whom, so any enemy may
         // hold the lock.

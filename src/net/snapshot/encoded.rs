@@ -9,7 +9,7 @@ use crate::net::protocol::SNAPSHOT_TAG;
 use crate::net::transport::ConnectionId;
 
 /// A message's tag, and the most that a snapshot takes without its world.
-const MAX_HEAD_BYTES: usize = 104;
+const MAX_HEAD_BYTES: usize = 112;
 const FITS: &str = "a snapshot's parts are bounded";
 
 pub struct EncodedSnapshots {

@@ -8,27 +8,28 @@ use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use super::quantize::{
-    QuantizedAngle, QuantizedPos, SeatByte, dequantize_axis, dequantize_fraction, quantize_axis,
-    quantize_fraction,
+    QuantizedAngle, QuantizedPos, QuantizedVelocity, SeatByte, dequantize_axis,
+    dequantize_fraction, quantize_axis, quantize_fraction,
 };
 use crate::base::maths::{FastMinMax, to_u8};
-use crate::sim::combat::{Prize, Sub, Subs, Target, Torpedo};
+use crate::sim::combat::{AbilityState, Prize, Sub, Subs, Target, Torpedo};
 use crate::sim::match_rules::Seat;
 use crate::sim::sea::{Boat, Controls};
 
-const STEPS_PER_M_PER_S: f32 = 6.0;
 const TICKS_PER_WAIT_STEP: u16 = 8;
 
 const MASKED: u8 = 1;
 const LEAKING: u8 = 2;
 const SUNK: u8 = 4;
+const USING_ABILITY: u8 = 8;
+const SILENT: u8 = 16;
 
 /// What can be seen of a boat.
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable, Serialize, Deserialize)]
 #[repr(C)]
 pub struct NetBoat {
     position: QuantizedPos,
-    velocity: [i8; 3],
+    velocity: QuantizedVelocity,
     bearing: QuantizedAngle,
     /// In half radians, and radians a second.
     pitch: i8,
@@ -73,6 +74,7 @@ impl NetBoat {
                     lock: _,
                     toggle_mask: _,
                     ping: _,
+                    ability: _,
                     periscope: _,
                 },
             ref stats,
@@ -84,6 +86,9 @@ impl NetBoat {
             homing,
             is_masked,
             sunk_at,
+            ability,
+            // The snapshot has a list of these.
+            decoy: _,
             // Known from the seat.
             team: _,
             // Nobody else can see these.
@@ -96,9 +101,7 @@ impl NetBoat {
         let wait = |ticks: u16| (ticks / TICKS_PER_WAIT_STEP) as u8;
         Self {
             position: QuantizedPos::of(position),
-            velocity: velocity
-                .to_array()
-                .map(|speed| quantize_axis(speed * STEPS_PER_M_PER_S / 127.0)),
+            velocity: QuantizedVelocity::of(velocity),
             bearing: QuantizedAngle::of(bearing_rad),
             pitch: quantize_axis(pitch_rad * 2.0),
             turn: quantize_axis(turn_rad_per_s),
@@ -106,7 +109,9 @@ impl NetBoat {
             hull: quantize_fraction(hull / stats.hull),
             flags: flag(is_masked, MASKED)
                 | flag(leak_ticks > 0, LEAKING)
-                | flag(sunk_at.is_some(), SUNK),
+                | flag(sunk_at.is_some(), SUNK)
+                | flag(ability.is_active(), USING_ABILITY)
+                | flag(ability.silent_ticks > 0, SILENT),
             stores: if is_friend {
                 NetStores {
                     air: quantize_fraction(air_s / stats.air_s.at_least(1.0)),
@@ -125,7 +130,7 @@ impl NetBoat {
     pub fn boat(&self) -> Boat {
         Boat {
             position: self.position.point(),
-            velocity: Vec3::from_array(self.velocity.map(f32::from)) / STEPS_PER_M_PER_S,
+            velocity: self.velocity.vector(),
             bearing_rad: self.bearing.radians(),
             turn_rad_per_s: dequantize_axis(self.turn),
             pitch_rad: dequantize_axis(self.pitch) / 2.0,
@@ -146,9 +151,11 @@ impl NetBoat {
             sunk_at,
             lock,
             periscope,
+            ability,
             stats,
-            // The caller interpolates this.
+            // The caller interpolates these.
             boat: _,
+            decoy: _,
             // Not sent: `of` says why.
             team: _,
             is_unsinkable: _,
@@ -166,6 +173,7 @@ impl NetBoat {
             lock: false,
             toggle_mask: false,
             ping: false,
+            ability: false,
             periscope: None,
         };
         *hull = dequantize_fraction(self.hull) * stats.hull;
@@ -176,6 +184,11 @@ impl NetBoat {
         *homing = stores.homing;
         *is_masked = has(MASKED);
         *sunk_at = has(SUNK).then(|| u32::from_le_bytes(self.sunk_at).min(tick));
+        *ability = AbilityState {
+            active_ticks: has(USING_ABILITY).into(),
+            silent_ticks: has(SILENT).into(),
+            ..AbilityState::default()
+        };
         *lock = None;
         *periscope = None;
     }
@@ -206,10 +219,10 @@ impl NetTorpedo {
             by,
             is_homing,
             target,
-            // These follow from the boat that fired it.
+            // Follows from the boat that fired it.
             team: _,
+            // Only the backup host needs these, and `MigrationState` has them.
             damage: _,
-            // Only the backup host needs it, and `MigrationState` has it.
             run_ticks: _,
         } = *torpedo;
         Self {

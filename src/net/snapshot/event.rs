@@ -16,6 +16,8 @@ pub enum NetEvent {
     Ping(Seat),
     Mask(Seat, bool),
     Supplied(Seat, bool),
+    Ability(Seat, QuantizedPos),
+    DecoyBurst(Seat, QuantizedPos),
 }
 
 impl NetEvent {
@@ -50,6 +52,10 @@ impl NetEvent {
             BattleEvent::Supplied(by, supply) => {
                 Self::Supplied(Seat::of(by), supply == Supply::Repair)
             }
+            BattleEvent::Ability { by, at } => Self::Ability(Seat::of(by), QuantizedPos::of(at)),
+            BattleEvent::DecoyBurst { by, at } => {
+                Self::DecoyBurst(Seat::of(by), QuantizedPos::of(at))
+            }
             BattleEvent::Splash(_) => return None,
         })
     }
@@ -77,6 +83,14 @@ impl NetEvent {
                 cause,
                 target: Target::Sub(index(seat)),
                 by: by.map(index),
+                at: at.point(),
+            },
+            Self::Ability(by, at) => BattleEvent::Ability {
+                by: index(by),
+                at: at.point(),
+            },
+            Self::DecoyBurst(by, at) => BattleEvent::DecoyBurst {
+                by: index(by),
                 at: at.point(),
             },
             Self::Ping(by) => BattleEvent::Ping(index(by)),

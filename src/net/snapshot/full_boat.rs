@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::quantize::{QuantizedAngle, SeatByte};
 use crate::base::maths::{snap_to_zero, wrap_rad};
-use crate::sim::combat::{HomingLock, LOCK_TICKS, Sub, Target};
+use crate::sim::combat::{AbilityState, HomingLock, LOCK_TICKS, Sub, Target};
 use crate::sim::match_rules::Seat;
 use crate::sim::sea::Boat;
 
@@ -30,6 +30,10 @@ pub struct FullBoatState {
     sonar_ticks: u16,
     homing: u8,
     is_masked: u8,
+    ability_wait_ticks: u16,
+    ability_active_ticks: u16,
+    ability_used: u16,
+    silent_ticks: u16,
     leak_ticks: u16,
     lock_target: SeatByte,
     lock_ticks: u8,
@@ -60,6 +64,15 @@ impl FullBoatState {
             lock,
             periscope,
             sunk_at,
+            ability:
+                AbilityState {
+                    wait_ticks,
+                    active_ticks,
+                    silent_ticks,
+                    used,
+                },
+            // Snapshots and `MigrationState` have lists of these.
+            decoy: _,
             // Every machine works these out from the match's setup.
             team: _,
             stats: _,
@@ -82,6 +95,10 @@ impl FullBoatState {
             leak_ticks,
             homing,
             is_masked: is_masked.into(),
+            ability_wait_ticks: wait_ticks,
+            ability_active_ticks: active_ticks,
+            ability_used: used.into(),
+            silent_ticks,
             lock_target: SeatByte::of(lock.and_then(|lock| Seat::of_target(lock.target))),
             lock_ticks: lock.map_or(0, |HomingLock { ticks, target: _ }| ticks as u8),
             has_periscope: periscope.is_some().into(),
@@ -107,6 +124,10 @@ impl FullBoatState {
             leak_ticks: _,
             homing: _,
             is_masked: _,
+            ability_wait_ticks: _,
+            ability_active_ticks: _,
+            ability_used: _,
+            silent_ticks: _,
             lock_target: _,
             lock_ticks: _,
             has_periscope: _,
@@ -134,8 +155,10 @@ impl FullBoatState {
             lock,
             periscope,
             sunk_at,
+            ability,
             stats,
             // Not sent: `of` says why.
+            decoy: _,
             team: _,
             controls: _,
             is_unsinkable: _,
@@ -160,6 +183,13 @@ impl FullBoatState {
         *leak_ticks = self.leak_ticks;
         *homing = self.homing;
         *is_masked = self.is_masked != 0;
+        let sent = AbilityState {
+            wait_ticks: self.ability_wait_ticks,
+            active_ticks: self.ability_active_ticks,
+            silent_ticks: self.silent_ticks,
+            used: self.ability_used as u8,
+        };
+        *ability = sent.limited_to(stats.ability.as_ref());
         *lock = self.lock_target.seat().map(|seat| HomingLock {
             target: Target::Sub(seat.sub_seen_from(own)),
             ticks: u16::from(self.lock_ticks).min(LOCK_TICKS),

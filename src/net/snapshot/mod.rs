@@ -1,6 +1,7 @@
 //! The snapshot: what a client is sent of a match, in few bytes. All but the client's own boat is
 //! quantized to integers, so it can't be NaN.
 
+mod devices;
 mod encoded;
 mod entities;
 mod event;
@@ -13,6 +14,7 @@ mod world;
 use arrayvec::ArrayVec;
 use serde::{Deserialize, Serialize};
 
+pub use devices::{NetDecoy, NetMine};
 pub use encoded::EncodedSnapshots;
 pub use entities::{NetPrize, NetTorpedo};
 pub use event::{EventId, NetEvent, NumberedEvent};
@@ -105,7 +107,7 @@ mod tests {
         let longest = [size_of::<FullBoatState>(), size_of::<NetBoat>()];
         assert_eq!(
             (PROTOCOL_VERSION, own.len(), friend.len(), longest),
-            (4, 52, 21, [64, 27]),
+            (5, 52, 21, [72, 27]),
             "if a boat's bytes have changed, raise PROTOCOL_VERSION, and then these figures"
         );
     }

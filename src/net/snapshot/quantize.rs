@@ -1,5 +1,5 @@
-//! Quantizes axes, fractions, positions, angles and seats to small integers. Every bit pattern is
-//! valid.
+//! Quantizes axes, fractions, positions, velocities, angles and seats to small integers. Every bit
+//! pattern is valid.
 //!
 //! A snapshot calls these a hundred times, so the commonest are not inlined: code costs the console
 //! more in cache misses than a call does.
@@ -66,6 +66,24 @@ impl QuantizedAngle {
 
     pub fn radians(self) -> f32 {
         f32::from(i16::from_le_bytes(self.0)) / 65_536.0 * TAU
+    }
+}
+
+/// A velocity of up to 21 m/s on each axis.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable, Serialize, Deserialize)]
+#[repr(C)]
+pub struct QuantizedVelocity([i8; 3]);
+
+impl QuantizedVelocity {
+    const STEPS_PER_M_PER_S: f32 = 6.0;
+
+    pub fn of(velocity: Vec3) -> Self {
+        let steps = |speed| quantize_axis(speed * Self::STEPS_PER_M_PER_S / 127.0);
+        Self(velocity.to_array().map(steps))
+    }
+
+    pub fn vector(self) -> Vec3 {
+        Vec3::from_array(self.0.map(f32::from)) / Self::STEPS_PER_M_PER_S
     }
 }
 

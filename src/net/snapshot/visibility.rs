@@ -9,8 +9,9 @@ use super::packed::Packed;
 use super::quantize::{QuantizedPos, round};
 use super::world::NetSighting;
 use crate::base::maths::FastMinMax;
-use crate::sim::combat::{Battle, Sub, SubId, Target, Team, Torpedo};
+use crate::sim::combat::{Battle, LaidMine, Sub, SubId, Subs, Target, Team, Torpedo};
 use crate::sim::match_rules::{Seat, TEAM_BOATS};
+use crate::sim::sea::{Family, is_across};
 
 /// A team is sent the blasts within this range of one of its boats.
 const BLAST_RANGE_M: f32 = 160.0;
@@ -20,6 +21,9 @@ const WAKE_RANGE_M: f32 = 70.0;
 /// Across the halocline, a masked boat does so only from this near.
 const WAKE_ACROSS_M: f32 = 40.0;
 const WAKE_PRECISION_M: f32 = 4.0;
+/// A snapshot that is full keeps the other team's weapons before a team's own, which count as this
+/// much further off.
+const OWN_WEAPON_M: f32 = 50.0;
 
 pub struct Visibility {
     /// With `None`, nothing is hidden.
@@ -56,7 +60,7 @@ impl Visibility {
         }
     }
 
-    fn is_friend(&self, seat: Seat) -> bool {
+    pub fn is_friend(&self, seat: Seat) -> bool {
         self.team.is_none_or(|team| seat.team() == team)
     }
 
@@ -76,7 +80,13 @@ impl Visibility {
     }
 
     pub fn sighting(&self, id: SubId, sub: &Sub) -> NetSighting {
-        if self.is_seen(id) {
+        if sub.decoy.is_some() && !self.is_friend(Seat::of(id)) {
+            // Nothing may tell a decoy from its boat, so the boat leaves no wake meanwhile.
+            let double = sub.double().filter(|_| self.is_seen(id));
+            double.map_or(NetSighting::None, |it| {
+                NetSighting::Seen(Packed(NetBoat::of(&it, false)))
+            })
+        } else if self.is_seen(id) {
             NetSighting::Seen(Packed(NetBoat::of(sub, self.team == Some(sub.team))))
         } else if (sub.is_masked || sub.is_running_fast()) && self.sees_wake(sub) {
             NetSighting::Wake(wake_of(sub))
@@ -90,7 +100,7 @@ impl Visibility {
     fn sees_wake(&self, sub: &Sub) -> bool {
         let at = sub.boat.position;
         self.friends.iter().any(|friend| {
-            let is_hidden_by = |y: f32| (friend.y < y) != (at.y < y) && !sub.stirs_halocline(y);
+            let is_hidden_by = |y: f32| is_across(y, *friend, at) && !sub.stirs_halocline(y);
             let range_m = if self.halocline_y.is_some_and(is_hidden_by) {
                 f32::from(sub.is_masked) * WAKE_ACROSS_M
             } else {
@@ -100,18 +110,42 @@ impl Visibility {
         })
     }
 
-    /// The square of a torpedo's distance from the team, if the team knows of it.
-    pub fn torpedo_range_squared(&self, torpedo: &Torpedo) -> Option<f32> {
+    /// How little a team's weapon matters to this team, at the square of some distance from it.
+    fn rank(&self, team: Team, range_squared: f32) -> f32 {
+        range_squared + f32::from(self.team == Some(team)) * OWN_WEAPON_M * OWN_WEAPON_M
+    }
+
+    /// A mine's place in the queue to be sent, the least first, if the team knows of it.
+    pub fn mine_rank(&self, mine: &LaidMine, subs: &Subs) -> Option<f32> {
+        let is_known_to = |team| (subs.iter()).any(|sub| sub.team == team && mine.is_known_to(sub));
+        (self.team.is_none_or(is_known_to))
+            .then(|| self.rank(mine.team, self.range_squared(&mine.position)))
+    }
+
+    /// The same for a torpedo.
+    pub fn torpedo_rank(&self, torpedo: &Torpedo) -> Option<f32> {
         let range_squared = self.range_squared(&torpedo.position);
         let is_known = self.team.is_none_or(|team| torpedo.team == team)
             || matches!(torpedo.target, Some(Target::Sub(_)))
             || range_squared < Torpedo::HEARD_M * Torpedo::HEARD_M;
-        is_known.then_some(range_squared)
+        is_known.then(|| self.rank(torpedo.team, range_squared))
     }
 
-    pub fn notices(&self, event: NetEvent) -> bool {
+    pub fn notices(&self, event: NetEvent, subs: &Subs) -> bool {
         let (at, range_m) = match event {
-            NetEvent::Launch(by, at, _) if !self.is_seen(by.sub()) => (at, Torpedo::HEARD_M),
+            NetEvent::Ability(by, _) if subs[by.sub()].family() == Some(Family::Decoy) => {
+                return self.is_friend(by);
+            }
+            NetEvent::Launch(by, at, _) | NetEvent::Ability(by, at) if !self.is_seen(by.sub()) => {
+                (at, Torpedo::HEARD_M)
+            }
+            NetEvent::DecoyBurst(by, at) if !self.is_friend(by) => (at, BLAST_RANGE_M),
+            // A decoy's boat is not seen, whatever it does.
+            NetEvent::Bump(by, ..) | NetEvent::Supplied(by, _)
+                if subs[by.sub()].decoy.is_some() =>
+            {
+                return self.is_friend(by);
+            }
             NetEvent::Blast(at) => (at, BLAST_RANGE_M),
             NetEvent::Bump(by, ..) | NetEvent::Mask(by, _) | NetEvent::Supplied(by, _) => {
                 return self.is_seen(by.sub());
@@ -119,7 +153,11 @@ impl Visibility {
             NetEvent::Hit(seat, by, _) => {
                 return self.is_seen(seat.sub()) || by.is_some_and(|by| self.is_friend(by));
             }
-            NetEvent::Launch(..) | NetEvent::Sunk(..) | NetEvent::Ping(_) => return true,
+            NetEvent::Launch(..)
+            | NetEvent::Sunk(..)
+            | NetEvent::Ping(_)
+            | NetEvent::Ability(..)
+            | NetEvent::DecoyBurst(..) => return true,
         };
         self.is_within(at.point(), range_m)
     }

@@ -4,6 +4,7 @@ use arrayvec::ArrayVec;
 use postcard::experimental::serialized_size;
 use serde::{Deserialize, Serialize};
 
+use super::devices::{NetDecoy, NetMine};
 use super::entities::{NetBoat, NetPrize, NetTorpedo};
 use super::event::NumberedEvent;
 use super::packed::Packed;
@@ -16,6 +17,7 @@ use crate::sim::match_rules::{SEATS, Scoreboard, Seat};
 /// a second.
 pub const MAX_WORLD_BYTES: usize = 296;
 const MAX_TORPEDOES: usize = 16;
+const MAX_MINES: usize = 8;
 
 /// What a team knows of a boat.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -32,7 +34,10 @@ pub struct WorldSnapshot {
     pub tick: u32,
     pub scoreboard: Scoreboard,
     pub boats: [NetSighting; SEATS],
-    /// The nearest to the team first.
+    /// Those that the team knows to be decoys.
+    pub decoys: ArrayVec<Packed<NetDecoy>, SEATS>,
+    /// In each of these two, those that matter most to the team come first.
+    pub mines: ArrayVec<Packed<NetMine>, MAX_MINES>,
     pub torpedoes: ArrayVec<Packed<NetTorpedo>, MAX_TORPEDOES>,
     /// Each event is in three snapshots running, so that a lost snapshot loses no blast.
     pub events: ArrayVec<NumberedEvent, 12>,
@@ -53,6 +58,8 @@ impl WorldSnapshot {
             tick: 0,
             scoreboard,
             boats: [NetSighting::None; SEATS],
+            decoys: ArrayVec::new(),
+            mines: ArrayVec::new(),
             torpedoes: ArrayVec::new(),
             events: ArrayVec::new(),
             crates: 0,
@@ -81,6 +88,7 @@ impl WorldSnapshot {
             hazards:
                 Hazards {
                     crates,
+                    laid,
                     // A match has none.
                     mines: _,
                     charges: _,
@@ -95,8 +103,17 @@ impl WorldSnapshot {
         let visibility = Visibility::new(battle, team);
         self.tick = *tick;
         self.scoreboard = scoreboard;
+        self.decoys.clear();
         for (id, sub) in subs.with_ids() {
-            self.boats[Seat::of(id)] = visibility.sighting(id, sub);
+            let seat = Seat::of(id);
+            self.boats[seat] = visibility.sighting(id, sub);
+            if let Some(decoy) = sub.decoy.as_ref().filter(|_| visibility.is_friend(seat)) {
+                self.decoys.push(Packed(NetDecoy::of(seat, decoy)));
+            }
+        }
+        self.mines.clear();
+        if !laid.is_empty() {
+            self.add_mines(battle, &visibility);
         }
         self.torpedoes.clear();
         if !torpedoes.is_empty() {
@@ -104,7 +121,7 @@ impl WorldSnapshot {
         }
         self.events.clear();
         for &numbered in events {
-            if !self.events.is_full() && visibility.notices(numbered.event) {
+            if !self.events.is_full() && visibility.notices(numbered.event, subs) {
                 self.events.push(numbered);
             }
         }
@@ -115,38 +132,58 @@ impl WorldSnapshot {
 
     #[inline(never)]
     fn add_torpedoes(&mut self, torpedoes: &[Torpedo], visibility: &Visibility) {
-        // An insertion sort, with one place to spare for the furthest, which is then dropped.
-        let mut nearest = ArrayVec::<(f32, &Torpedo), { MAX_TORPEDOES + 1 }>::new();
+        let mut first = ArrayVec::<_, MAX_TORPEDOES>::new();
         for torpedo in torpedoes {
-            let Some(range) = visibility.torpedo_range_squared(torpedo) else {
-                continue;
-            };
-            let mut index = nearest.len();
-            nearest.push((range, torpedo));
-            while index > 0 && nearest[index - 1].0 > range {
-                nearest.swap(index - 1, index);
-                index -= 1;
+            if let Some(rank) = visibility.torpedo_rank(torpedo) {
+                insert_by_rank(&mut first, rank, torpedo);
             }
-            nearest.truncate(MAX_TORPEDOES);
         }
-        for &(_, torpedo) in &nearest {
+        for &(_, torpedo) in &first {
             self.torpedoes.push(Packed(NetTorpedo::of(torpedo)));
         }
     }
 
-    /// Drops the furthest torpedoes and the oldest events until it fits [`MAX_WORLD_BYTES`].
+    #[inline(never)]
+    fn add_mines(&mut self, battle: &Battle, visibility: &Visibility) {
+        let mut first = ArrayVec::<_, MAX_MINES>::new();
+        for mine in battle.hazards.laid.iter() {
+            if let Some(rank) = visibility.mine_rank(mine, &battle.subs) {
+                insert_by_rank(&mut first, rank, mine);
+            }
+        }
+        for &(_, mine) in &first {
+            self.mines.push(Packed(NetMine::of(mine)));
+        }
+    }
+
+    /// Drops the last torpedoes and mines and the oldest events, from whichever list is longest, until
+    /// it fits [`MAX_WORLD_BYTES`].
     #[inline(never)]
     pub fn trim(&mut self) {
         let mut bytes = serialized_size(self).unwrap_or(0);
         // A list's length takes one byte however short it gets, so only the item's bytes are saved.
         while bytes > MAX_WORLD_BYTES {
-            let saved = if self.torpedoes.len() > self.events.len() {
+            let saved = if self.mines.len() > self.torpedoes.len().max(self.events.len()) {
+                self.mines.pop().map(|it| serialized_size(&it))
+            } else if self.torpedoes.len() > self.events.len() {
                 self.torpedoes.pop().map(|it| serialized_size(&it))
-            } else {
+            } else if !self.events.is_empty() {
                 self.events.pop_at(0).map(|it| serialized_size(&it))
+            } else {
+                // Only a kill cam has the decoys of both teams, and so more than there is room for.
+                self.decoys.pop().map(|it| serialized_size(&it))
             };
             let Some(Ok(saved)) = saved else { break };
             bytes -= saved;
         }
+    }
+}
+
+/// A step of an insertion sort, in a list that drops its last item when it is full.
+fn insert_by_rank<T, const MAX: usize>(list: &mut ArrayVec<(f32, T), MAX>, rank: f32, item: T) {
+    let index = list.iter().take_while(|(other, _)| *other <= rank).count();
+    if index < MAX {
+        list.truncate(MAX - 1);
+        list.insert(index, (rank, item));
     }
 }

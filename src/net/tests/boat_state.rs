@@ -6,17 +6,24 @@ use super::*;
 use crate::net::migration::MigrationState;
 use crate::net::protocol::{ServerMessage, decode};
 use crate::net::transport::MAX_MESSAGE;
-use crate::sim::combat::{CombatStats, HomingLock, Sub, SubId, Target, Torpedo};
-use crate::sim::loadout::Catalogue;
+use crate::sim::combat::{
+    AbilityState, CombatStats, Decoy, HomingLock, LaidMine, LaidMines, Sub, SubId, Target, Torpedo,
+};
+use crate::sim::loadout::{BOATS, Catalogue};
 use crate::sim::match_rules::{Arena, MatchMode, MatchSetup, Round};
+use crate::sim::sea::Boat;
 
 #[test]
 fn a_backup_host_gets_every_boat_exactly_in_one_message() {
+    let boat = |name| BOATS.iter().position(|id| *id == name).unwrap() as u8;
     let setup = MatchSetup {
         round: Round(7),
         map: crate::sim::sea::MapId::BUILT_IN[0],
         mode: MatchMode::Salvage,
-        loadouts: Default::default(),
+        loadouts: Seat::ALL.map(|seat| LoadoutIds {
+            boat: boat(["urchin", "cuttle"][seat.index() % 2]),
+            ..LoadoutIds::default()
+        }),
     };
     let arena = Arena::load(&RepoStorage, "reef").unwrap();
     let catalogue = Catalogue::load(&RepoStorage).unwrap();
@@ -45,6 +52,20 @@ fn a_backup_host_gets_every_boat_exactly_in_one_message() {
                 target: Target::Sub(SubId(7)),
                 ticks: index,
             }),
+            ability: AbilityState {
+                wait_ticks: 500 + index,
+                active_ticks: 1,
+                silent_ticks: 600 + index,
+                used: index as u8,
+            },
+            decoy: (index % 2 == 0).then(|| Decoy {
+                boat: Boat {
+                    position: Vec3::splat(index.into()),
+                    velocity: Vec3::X,
+                    ..Boat::default()
+                },
+                hits: 1,
+            }),
             periscope: (index == 2).then_some(0.0),
             sunk_at: (index == 4).then_some(100),
             combat_stats: CombatStats {
@@ -54,8 +75,19 @@ fn a_backup_host_gets_every_boat_exactly_in_one_message() {
         };
     }
     for _ in 0..20 {
-        let torpedo = Torpedo::launch(SubId(1), &battle.subs[SubId(1)], Vec3::ZERO, Vec3::X, None);
+        let mut torpedo =
+            Torpedo::launch(SubId(1), &battle.subs[SubId(1)], Vec3::ZERO, Vec3::X, None);
+        torpedo.damage *= 0.5;
         battle.torpedoes.push(torpedo);
+    }
+    for number in 0..LaidMines::MAX as u16 {
+        battle.hazards.laid.push(LaidMine {
+            position: Vec3::splat(number.into()),
+            velocity: Vec3::ZERO,
+            by: SubId(0),
+            team: Team::Blue,
+            age_ticks: 12 * (100 - number),
+        });
     }
 
     let message = ServerMessage::Migration(MigrationState::of(setup.round, &battle, &match_state));
@@ -73,6 +105,10 @@ fn a_backup_host_gets_every_boat_exactly_in_one_message() {
     assert_eq!(
         restored.torpedoes[..],
         battle.torpedoes[battle.torpedoes.len() - 12..]
+    );
+    assert_eq!(
+        restored.hazards.laid[..],
+        battle.hazards.laid[LaidMines::MAX - 8..]
     );
     for (copy, original) in restored.subs.iter_mut().zip(&battle.subs) {
         // A step sets the controls before it reads them.

@@ -1,6 +1,7 @@
 //! Draws the sea from under its surface: light and fog, scenery, the waves overhead, the
 //! halocline, vessels, fish and particles.
 
+mod ability_lights;
 mod backdrop;
 mod baked_lights;
 mod boss_lights;
@@ -24,6 +25,7 @@ mod uniforms;
 mod vessel;
 mod waves;
 
+pub use ability_lights::add_ability_lights;
 pub use backdrop::Backdrop;
 pub use boss_lights::add_boss_lights;
 pub use fish::{FISH_SIGHT_M, FishClearing, FishRenderer};

@@ -17,6 +17,8 @@ const STEP_S: f32 = 0.65;
 const MINE_CLEARANCE_M: f32 = 9.0;
 const CHARGE_CLEARANCE_M: f32 = 14.0;
 const HULL_CLEARANCE_M: f32 = 6.0;
+/// A laid mine has a longer reach than a moored one.
+const LAID_CLEARANCE_M: f32 = 17.0;
 /// A lower risk than this is not worth a change of course.
 const NEGLIGIBLE_RISK: f32 = 0.4;
 /// The risk added for each step that is spent in a blocked cell of the navigation grid.
@@ -44,8 +46,9 @@ impl Avoidance {
         Self(Vec::with_capacity(MAX_OBSTACLES + 1))
     }
 
-    /// Collects the nearest obstacles that the boat knows of.
-    pub fn update(&mut self, perception: Perception) {
+    /// Collects the nearest obstacles that the boat knows of. A laid mine counts only within
+    /// `heeds_mines_m`.
+    pub fn update(&mut self, perception: Perception, heeds_mines_m: f32) {
         let own = perception.own;
         // A larger boat than the usual keeps further off.
         let bulk_m = (own.stats.length_m / 2.0 - 5.0).at_least(0.0) * 0.6;
@@ -58,6 +61,9 @@ impl Avoidance {
         let mines = perception
             .mines()
             .map(|mine| obstacle(mine.position, Vec3::ZERO, MINE_CLEARANCE_M, 14.0));
+        let laid = (perception.laid_mines())
+            .filter(|mine| mine.team != own.team && own.is_near(mine.position, heeds_mines_m))
+            .map(|mine| obstacle(mine.position, Vec3::ZERO, LAID_CLEARANCE_M, 14.0));
         let charges = perception.charges().map(|charge| {
             obstacle(
                 charge.position.with_y(charge.fuse_height_m),
@@ -82,7 +88,7 @@ impl Avoidance {
             (obstacle.position + obstacle.velocity * 1.8).distance_squared(ahead)
         };
         self.0.clear();
-        for obstacle in charges.chain(mines).chain(hulls) {
+        for obstacle in charges.chain(mines).chain(laid).chain(hulls) {
             let range = range_squared(&obstacle);
             let reach_m = obstacle.clearance_m + 22.0;
             if range < reach_m * reach_m {

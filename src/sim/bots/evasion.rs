@@ -1,4 +1,4 @@
-//! Dodging torpedoes, and shaking off one that homes with the masker or the halocline.
+//! Dodging torpedoes and rams, and shaking off a homing torpedo with the masker or the halocline.
 
 use glam::Vec3;
 
@@ -76,6 +76,24 @@ impl Evasion {
         if tick < self.dodge_until {
             return;
         }
+        let rise = |prefers_up: bool| {
+            let (has_headroom, has_depth) = (roof_m - at.y > ROOM_M, at.y - floor_m > ROOM_M);
+            if has_headroom == has_depth {
+                prefers_up
+            } else {
+                has_headroom
+            }
+        };
+        // Each second gets a roll of its own, so that a careless bot is late and not just blind.
+        let is_alert = || {
+            let roll = Rng::new(u64::from(seed ^ (tick / TICKS_PER_SECOND)), "").between(0.0, 1.0);
+            roll < params.alertness * params.alertness
+        };
+        if let Some(rammer) = perception.rammer().filter(|_| is_alert()) {
+            self.rises = rise(at.y > rammer.position.y);
+            self.dodge_until = tick.saturating_add(TICKS_PER_SECOND);
+            return;
+        }
         let threat = |torpedo: &Torpedo| {
             let offset = at - torpedo.position;
             let closing = torpedo.heading * torpedo.speed_m_per_s - own.boat.velocity;
@@ -95,13 +113,7 @@ impl Evasion {
             .filter(is_noticed);
         if let Some((ticks, above_m)) = hostile.filter_map(threat).min_by_key(|(ticks, _)| *ticks) {
             // A boat that is already climbing or diving leaves the line soonest by stopping.
-            let prefers_up = above_m - own.boat.velocity.y * 0.8 > 0.0;
-            let (has_headroom, has_depth) = (roof_m - at.y > ROOM_M, at.y - floor_m > ROOM_M);
-            self.rises = if has_headroom == has_depth {
-                prefers_up
-            } else {
-                has_headroom
-            };
+            self.rises = rise(above_m - own.boat.velocity.y * 0.8 > 0.0);
             self.dodge_until = tick.saturating_add(ticks + 6);
         }
     }

@@ -110,10 +110,11 @@ impl Gunner {
             let along_m = offset.dot(own.boat.forward());
             MINE_RANGE_M.contains(&along_m) && offset.length_squared() - along_m * along_m < 4.0
         };
+        let laid = perception.laid_mines().filter(|mine| mine.team != own.team);
         perception.tick() >= self.next_shot_tick
-            && perception
-                .mines()
-                .any(|mine| is_ahead(mine.position - own.boat.position))
+            && (perception.mines().map(|mine| mine.position))
+                .chain(laid.map(|mine| mine.position))
+                .any(|at| is_ahead(at - own.boat.position))
             && perception.firing_solution().is_none()
     }
 

@@ -1,8 +1,9 @@
 //! Captains who use a player's controls, and know only what a player could.
 //!
 //! Five times a second a [`Bot`] decides where to go (`tactics`) and finds a safe course there (`pilot`,
-//! `route`). In every tick it steers that course, aims (`gunner`) and dodges (`evasion`).
+//! `route`), and whether to use its `ability`. In every tick it steers that course, aims (`gunner`) and dodges (`evasion`).
 
+mod ability;
 mod avoidance;
 mod course;
 mod evasion;
@@ -22,9 +23,9 @@ pub use order::Order;
 pub use skill::Skill;
 pub use tour::TourPilot;
 
-use crate::base::maths::{Rng, StateHasher};
+use crate::base::maths::{FastMinMax, Rng, StateHasher, bearing_of};
 use crate::sim::combat::Perception;
-use crate::sim::sea::{Controls, World};
+use crate::sim::sea::{Controls, Family, World};
 use evasion::Evasion;
 use gunner::Gunner;
 use pilot::Pilot;
@@ -42,6 +43,8 @@ pub struct Bot {
     /// Whether it pings, masks and hides behind the halocline. The trials turn this off, to measure
     /// what those are worth.
     pub uses_stealth: bool,
+    /// Whether it uses its boat's ability. In a mission the autopilot does not.
+    pub uses_ability: bool,
     skill: Skill,
     rng: Rng,
     tactics: Tactics,
@@ -59,9 +62,10 @@ impl Bot {
         Self {
             order: Order::Fight,
             uses_stealth: true,
+            uses_ability: true,
             skill,
             tactics: Tactics::default(),
-            pilot: Pilot::new(),
+            pilot: Pilot::new(skill.params().heeds_mines_m),
             gunner: Gunner::default(),
             evasion: Evasion::new(&mut rng),
             last_tick: None,
@@ -97,6 +101,7 @@ impl Bot {
                 order: self.order,
                 params,
                 uses_stealth: self.uses_stealth,
+                has_ability_ready: self.uses_ability && ability::is_ready(perception),
                 perception,
                 world,
                 nav,
@@ -134,15 +139,23 @@ impl Bot {
         if let Some((_, bearing_rad)) = aim.filter(|_| !self.pilot.is_giving_way) {
             course.bearing_rad = bearing_rad;
         }
+        let ram = own.active_ability().filter(|it| it.family() == Family::Ram);
+        if let Some((contact, ram)) = contact.zip(ram) {
+            let point = ability::ram_point(contact, own, ram);
+            let [roof_m, floor_m] = self.pilot.height_limits_m;
+            course.bearing_rad = bearing_of(point - own.boat.position);
+            course.height_m = point.y.at_most(roof_m).at_least(floor_m);
+        }
         let mut controls = course.controls(own);
+        controls.ability = thinks && intent.uses_ability;
         controls.periscope = intent.periscope;
         if was_away && own.is_masked {
             self.evasion.keep_masked(tick);
         }
-        let is_tug = perception
-            .tug()
-            .is_some_and(|(tug, _)| tug == perception.id);
-        let masks = self.uses_stealth && !is_tug && (intent.masks || self.evasion.needs_mask(tick));
+        let may_mask = self.uses_stealth && !perception.is_tug() && ram.is_none();
+        // It stays behind its decoy until it has something to shoot at.
+        let is_behind_decoy = own.is_using(Family::Decoy) && !(thinks && intent.is_aiming);
+        let masks = may_mask && (intent.masks || self.evasion.needs_mask(tick) || is_behind_decoy);
         controls.toggle_mask = masks != own.is_masked;
         if !masks && !matches!(self.order, Order::GoTo { quietly: true, .. }) {
             controls.ping = thinks && intent.pings;
@@ -177,6 +190,12 @@ impl Bot {
                 avoidance::allow_for_current(course, current, perception.own)
             }
         };
+        let intent = &mut self.tactics.intent;
+        let is_sneaking = matches!(self.order, Order::GoTo { quietly: true, .. });
+        intent.uses_ability = context.has_ability_ready
+            && !is_sneaking
+            && ability::is_wanted(context, *intent, &mut self.rng);
+        intent.pings |= ability::suspects_decoy(context, *intent, &mut self.rng);
         self.pilot
             .set_course(desired, perception, nav, &mut self.rng);
         if self.order == Order::Periscope {
@@ -195,6 +214,7 @@ impl Bot {
             // Set from outside.
             order: _,
             uses_stealth: _,
+            uses_ability: _,
             skill: _,
             // These show in the pilot's course.
             tactics: _,

@@ -32,6 +32,7 @@ pub struct Pilot {
     /// The highest and lowest that the boat can safely go from here.
     pub height_limits_m: [f32; 2],
     avoidance: Avoidance,
+    heeds_mines_m: f32,
     /// Where and when the boat last made progress.
     progress: (Vec3, u32),
     /// Where it made progress the time before, which is the way back out.
@@ -45,13 +46,15 @@ pub struct Pilot {
 }
 
 impl Pilot {
-    pub fn new() -> Self {
+    /// It steers round a laid mine from `heeds_mines_m`.
+    pub fn new(heeds_mines_m: f32) -> Self {
         Self {
             route: Route::new(),
             course: Course::default(),
             is_giving_way: false,
             height_limits_m: [0.0; 2],
             avoidance: Avoidance::new(),
+            heeds_mines_m,
             progress: (Vec3::ZERO, 0),
             previous_progress: Vec3::ZERO,
             last_position: Vec3::ZERO,
@@ -120,7 +123,7 @@ impl Pilot {
             self.progress.1 = tick;
             self.back_off(perception, nav, rng);
         }
-        self.avoidance.update(perception);
+        self.avoidance.update(perception, self.heeds_mines_m);
         let detour = if tick < self.backing.0 {
             Some(self.backing.1)
         } else {

@@ -47,6 +47,12 @@ pub struct SkillParams {
     pub patience_s: f32,
     /// How often it opens a match below the halocline.
     pub deep_share: f32,
+    /// The chance, in each plan, that it uses its ability when that would help.
+    pub initiative: f32,
+    /// The chance, in each plan, that it pings at a target that might be a decoy.
+    pub suspicion: f32,
+    /// It steers round a laid mine that it knows of from this far.
+    pub heeds_mines_m: f32,
 }
 
 impl Skill {
@@ -77,6 +83,9 @@ impl Skill {
                 hunt_throttle: 0.6,
                 patience_s: 28.0,
                 deep_share: 0.0,
+                initiative: 0.03,
+                suspicion: 0.0,
+                heeds_mines_m: 14.0,
             },
             Self::Able => &SkillParams {
                 reaction_ticks: 26,
@@ -94,6 +103,9 @@ impl Skill {
                 hunt_throttle: 0.45,
                 patience_s: 52.0,
                 deep_share: 0.5,
+                initiative: 0.3,
+                suspicion: 0.03,
+                heeds_mines_m: 26.0,
             },
             Self::Ace => &SkillParams {
                 reaction_ticks: 14,
@@ -111,6 +123,9 @@ impl Skill {
                 hunt_throttle: 0.42,
                 patience_s: 58.0,
                 deep_share: 0.65,
+                initiative: 0.8,
+                suspicion: 0.1,
+                heeds_mines_m: 60.0,
             },
         }
     }

@@ -16,10 +16,12 @@ pub enum Cause {
     DepthCharge,
     /// Or the seabed, or anything else that is part of the map.
     Rock,
-    /// Another hull, whichever ran into the other.
+    /// A boat's ram, or with nobody to blame, a collision between two hulls.
     Ram,
     /// Damage that a mission's script deals.
     Shell,
+    /// One that carries a charge.
+    Decoy,
 }
 
 impl Cause {
@@ -32,6 +34,7 @@ impl Cause {
             Self::Rock => "rock",
             Self::Ram => "ram",
             Self::Shell => "shell",
+            Self::Decoy => "decoy",
         }
     }
 

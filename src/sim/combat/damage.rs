@@ -2,6 +2,7 @@
 
 use glam::Vec3;
 
+use super::ability::{self, AbilityState};
 use super::cause::Cause;
 use super::event::BattleEvent;
 use super::id::{SubId, Target};
@@ -39,13 +40,14 @@ impl VesselsMut<'_> {
     }
 
     /// Damages a target, and sinks it if no hull is left.
-    pub fn damage(&mut self, target: Target, damage: f32, by: Option<SubId>, cause: Cause) {
+    pub fn damage(&mut self, target: Target, mut damage: f32, by: Option<SubId>, cause: Cause) {
         let (hull, sunk_at, at) = match target {
             Target::Sub(id) => {
                 let sub = &mut self.subs[id];
                 if sub.is_unsinkable || !sub.is_afloat() {
                     return;
                 }
+                damage *= 1.0 - sub.active_ability().map_or(0.0, |it| *it.armour);
                 sub.combat_stats.damage_taken += damage;
                 if snap_to_zero((sub.hull - damage).at_least(0.0)) == 0.0 {
                     sub.combat_stats.losses = sub.combat_stats.losses.saturating_add(1);
@@ -53,6 +55,8 @@ impl VesselsMut<'_> {
                     sub.lock = None;
                     sub.periscope = None;
                     sub.leak_ticks = 0;
+                    sub.ability = AbilityState::default();
+                    sub.decoy = None;
                 }
                 (&mut sub.hull, &mut sub.sunk_at, sub.boat.position)
             }
@@ -91,6 +95,7 @@ impl VesselsMut<'_> {
         if let Target::Sub(id) = target {
             let sub = &mut self.subs[id];
             sub.set_mask(id, false, self.events);
+            ability::interrupt(sub);
             if sub.is_afloat() && sub.hull < LEAKING_SHARE * sub.stats.hull {
                 sub.leak_ticks = LEAK_TICKS;
             }

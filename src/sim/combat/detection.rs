@@ -82,15 +82,7 @@ impl Detection {
 
     /// Makes a boat a live contact of the other team's.
     pub(super) fn reveal(&mut self, id: SubId, sub: &Sub, tick: u32) {
-        let found = Contact {
-            target: Target::Sub(id),
-            position: sub.boat.position,
-            velocity: sub.boat.velocity,
-            bearing_rad: sub.boat.bearing_rad,
-            health: sub.health(),
-            tick,
-            is_live: true,
-        };
+        let found = Contact::of_boat(id, sub, tick);
         let contacts = &mut self.contacts[sub.team.other() as usize];
         match contacts.iter_mut().find(|it| it.target == found.target) {
             Some(known) => *known = found,
@@ -101,58 +93,34 @@ impl Detection {
     /// Finds, follows and forgets contacts. `tug` has the prize in tow, and so can't hide.
     pub(super) fn step(&mut self, vessels: Vessels, tug: Option<SubId>, world: &World, tick: u32) {
         for (stagger, target) in (0..).zip(vessels.targets()) {
-            let (team, position, velocity, bearing_rad, health) = match target {
-                Target::Sub(id) => {
-                    let sub = &vessels.subs[id];
-                    let boat = &sub.boat;
-                    (
-                        sub.team,
-                        boat.position,
-                        boat.velocity,
-                        boat.bearing_rad,
-                        sub.health(),
-                    )
-                }
-                Target::Ship(id) => {
-                    let ship = &vessels.ships[id];
-                    (
-                        ship.team,
-                        ship.position,
-                        ship.velocity(),
-                        ship.bearing_rad,
-                        ship.hull / ship.kind.hull(),
-                    )
-                }
+            let (team, is_afloat) = match target {
+                Target::Sub(id) => (vessels.subs[id].team, vessels.subs[id].hull > 0.0),
+                Target::Ship(id) => (vessels.ships[id].team, vessels.ships[id].hull > 0.0),
             };
             let seeker = team.other();
             let known = (self.contacts(seeker).iter()).position(|contact| contact.target == target);
             let is_due = tick.wrapping_add(stagger) % LOOK_EVERY_TICKS == 0;
-            let is_live = if is_due || vessels.is_masked(target) {
-                health > 0.0
+            let is_live = if is_due || vessels.is_hidden(target) {
+                is_afloat
                     && (tug.map(Target::Sub) == Some(target)
                         || self.detects(seeker, target, vessels, world))
             } else {
                 known.is_some_and(|index| self.contacts(seeker)[index].is_live)
             };
-            let found = Contact {
-                target,
-                position,
-                velocity,
-                bearing_rad,
-                health,
-                tick,
-                is_live,
+            let found = || match target {
+                Target::Sub(id) => Contact::of_boat(id, &vessels.subs[id], tick),
+                Target::Ship(id) => Contact::of_ship(id, &vessels.ships[id], tick),
             };
             let contacts = &mut self.contacts[seeker as usize];
             match known {
                 Some(index)
-                    if health == 0.0 || tick.wrapping_sub(contacts[index].tick) > MEMORY_TICKS =>
+                    if !is_afloat || tick.wrapping_sub(contacts[index].tick) > MEMORY_TICKS =>
                 {
                     contacts.remove(index);
                 }
-                Some(index) if is_live => contacts[index] = found,
+                Some(index) if is_live => contacts[index] = found(),
                 Some(index) => contacts[index].is_live = false,
-                None if is_live => contacts.push(found),
+                None if is_live => contacts.push(found()),
                 None => {}
             }
         }
@@ -187,6 +155,8 @@ impl Detection {
                 bearing_rad: _,
                 health: _,
                 is_live: _,
+                family: _,
+                is_using_ability: _,
             } = *contact;
             hasher.write_u32(tick);
         }

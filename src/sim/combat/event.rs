@@ -42,4 +42,14 @@ pub enum BattleEvent {
     Supplied(SubId, Supply),
     /// Depth charges entered the water.
     Splash(Vec3),
+    /// A boat started its ability.
+    Ability {
+        by: SubId,
+        at: Vec3,
+    },
+    /// A boat's decoy ended, for whatever reason.
+    DecoyBurst {
+        by: SubId,
+        at: Vec3,
+    },
 }

@@ -3,9 +3,11 @@
 use glam::Vec3;
 
 use super::MAX_SHIPS;
+use super::ability::LaidMines;
 use super::cause::Cause;
 use super::damage::VesselsMut;
 use super::event::BattleEvent;
+use super::id::Team;
 use super::ship::DepthCharge;
 use super::sub::Sub;
 use super::supply::{Crate, Supply};
@@ -36,6 +38,7 @@ pub struct Mine {
 #[derive(Clone, Debug)]
 pub struct Hazards {
     pub mines: Vec<Mine>,
+    pub laid: LaidMines,
     pub charges: Vec<DepthCharge>,
     pub crates: Vec<Crate>,
 }
@@ -44,6 +47,7 @@ impl Hazards {
     pub(super) fn new() -> Self {
         Self {
             mines: Vec::new(),
+            laid: LaidMines::new(),
             charges: Vec::with_capacity(MAX_SHIPS * 3),
             crates: Vec::new(),
         }
@@ -51,6 +55,9 @@ impl Hazards {
 
     pub(super) fn step(&mut self, vessels: &mut VesselsMut, world: &World) {
         self.trigger_mines(vessels);
+        if !self.laid.is_empty() {
+            self.laid.step(vessels, world);
+        }
         self.sink_charges(vessels, world);
         self.hand_out_crates(vessels);
     }
@@ -97,13 +104,15 @@ impl Hazards {
         }
     }
 
-    /// Detonates a mine that a torpedo at this point has reached, and returns whether there was one.
-    pub(super) fn shoot_mine(&mut self, at: Vec3, vessels: &mut VesselsMut) -> bool {
+    /// Detonates a mine that a team's torpedo at this point has reached, and returns whether there
+    /// was one.
+    pub(super) fn shoot_mine(&mut self, at: Vec3, team: Team, vessels: &mut VesselsMut) -> bool {
         let reached = (self.mines.iter())
             .position(|mine| mine.position.distance_squared(at) < MINE_TRIGGER_M * MINE_TRIGGER_M);
         reached
             .map(|index| self.detonate_mine(index, vessels))
             .is_some()
+            || !self.laid.is_empty() && self.laid.shoot(at, team, vessels)
     }
 
     fn detonate_mine(&mut self, index: usize, vessels: &mut VesselsMut) {
@@ -114,9 +123,11 @@ impl Hazards {
     pub(super) fn hash_into(&self, hasher: &mut StateHasher) {
         let Self {
             mines,
+            laid,
             charges,
             crates,
         } = self;
+        laid.hash_into(hasher);
         for Mine { position } in mines {
             hasher.write_f32s(&position.to_array());
         }
@@ -151,6 +162,7 @@ fn resupply(sub: &mut Sub, supply: Supply) {
             let most = sub.stats.homing + crated;
             sub.homing = sub.homing.saturating_add(crated).min(most);
             sub.reload_ticks = [0; 2];
+            sub.ability.used = sub.ability.used.saturating_sub(1);
         }
     }
 }

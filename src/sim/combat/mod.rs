@@ -1,5 +1,6 @@
 //! A battle: boats, ships and weapons, and the one step that moves them all.
 
+mod ability;
 mod bearing;
 mod cause;
 mod collision;
@@ -25,6 +26,7 @@ mod weapons;
 
 use glam::Vec3;
 
+pub use ability::{AbilityRefusal, AbilityState, Decoy, LaidMine, LaidMines, RAM_WIND_UP_TICKS};
 pub use bearing::{Bearing, BearingKind};
 pub use cause::{Cause, Loss};
 pub use contact::Contact;
@@ -35,7 +37,7 @@ pub use hazards::{Hazards, Mine};
 pub use id::{PLAYER, ShipId, SubId, Target, Team};
 pub use perception::Perception;
 pub use prize::Prize;
-pub use senses::{SIGHT_ACROSS_M, SIGHT_SHARE, has_line_of_sight};
+pub use senses::{SIGHT_ACROSS_M, SIGHT_SHARE, SILENT_SEEN_M, has_line_of_sight};
 pub use ship::{DepthCharge, Ship, ShipKind, Ships};
 pub use sub::{CombatStats, HomingLock, PERISCOPE_DEPTH_M, Sub, Subs};
 pub use supply::{Crate, Supply};
@@ -44,6 +46,7 @@ pub use weapons::{LOCK_TICKS, intercept_point};
 
 use crate::base::maths::{Capsule, StateHasher};
 use crate::sim::sea::{Controls, World};
+use ability::AbilityContext;
 use collision::resolve_collisions;
 use damage::VesselsMut;
 use detection::Detection;
@@ -115,6 +118,17 @@ impl Battle {
             {
                 vessels.subs[id].periscope = None;
             }
+            let sub = &vessels.subs[id];
+            if sub.controls.ability || sub.ability.is_active() {
+                let mut context = AbilityContext {
+                    vessels,
+                    detection: &self.detection,
+                    torpedoes: &mut self.torpedoes,
+                    mines: &mut self.hazards.laid,
+                    world,
+                };
+                context.step(id, tug == Some(id));
+            }
             use_weapons(id, vessels, &self.detection, &mut self.torpedoes, world);
         }
         for ship in vessels.ships.iter_mut() {
@@ -160,12 +174,14 @@ impl Battle {
         self.vessels_mut().hit(target, damage, by, cause, from);
     }
 
-    /// Moves a boat that is afloat as its controls say, and does nothing else. Clients predict their
-    /// own boat with this.
+    /// Moves a boat that is afloat as its controls say, and runs the clocks of its ability, which may
+    /// change how it moves. Clients predict their own boat with this.
     pub fn predict_movement(&mut self, id: SubId, world: &World) {
         let is_tug = self.is_tug(id);
-        if self.subs[id].is_afloat() {
-            self.subs[id].drive(is_tug, world, self.tick);
+        let sub = &mut self.subs[id];
+        if sub.is_afloat() {
+            sub.drive(is_tug, world, self.tick);
+            ability::start_if_asked(sub, is_tug);
         }
     }
 
@@ -217,6 +233,11 @@ impl Battle {
     /// A target's team, hull and velocity, unless it is sunk.
     pub fn afloat(&self, target: Target) -> Option<(Team, Capsule, Vec3)> {
         self.vessels().afloat(target)
+    }
+
+    /// The same as the other side senses it, which is where its decoy is while it has one.
+    pub fn apparent(&self, target: Target) -> Option<(Team, Capsule, Vec3)> {
+        self.vessels().apparent(target)
     }
 
     /// Whether a hull, ice or a pier keeps a boat's periscope down.

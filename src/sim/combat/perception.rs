@@ -6,10 +6,15 @@ use glam::Vec3;
 use super::senses::listen;
 use super::weapons::FireControl;
 use super::{
-    Battle, Bearings, Contact, Crate, DepthCharge, MAX_BEARINGS, Mine, PLAYER, Prize, Ship, ShipId,
-    Sub, SubId, Target, Team, Torpedo,
+    Battle, Bearings, Contact, Crate, DepthCharge, LaidMine, MAX_BEARINGS, Mine, PLAYER, Prize,
+    Ship, ShipId, Sub, SubId, Target, Team, Torpedo,
 };
-use crate::sim::sea::World;
+use crate::base::maths::direction;
+use crate::sim::sea::{AbilityEffect, Family, World};
+
+/// A ram is a threat from this near, if the cosine of its aim's error is more than that.
+const RAM_THREAT_M: f32 = 75.0;
+const RAM_THREAT_CONE: f32 = 0.8;
 
 /// One captain's view of a battle.
 #[derive(Clone, Copy, Debug)]
@@ -99,6 +104,46 @@ impl<'a> Perception<'a> {
             .filter(move |mine| self.is_within(mine.position, range_m))
     }
 
+    /// The mines that the team has laid, and those of the other's that can be seen or that a ping shows.
+    pub fn laid_mines(self) -> impl Iterator<Item = &'a LaidMine> {
+        (self.battle.hazards.laid.iter()).filter(move |mine| mine.is_known_to(self.own))
+    }
+
+    /// Whether this boat can tell that another has started its ability at a place. An enemy's decoy
+    /// shows only as a puff of bubbles.
+    pub fn notices_ability(self, by: SubId, at: Vec3) -> bool {
+        let sub = &self.battle.subs[by];
+        let is_found = |it: &Contact| it.is_live && it.target == Target::Sub(by);
+        sub.team == self.own.team
+            || sub.family() != Some(Family::Decoy)
+                && (self.is_within(at, Torpedo::HEARD_M) || self.contacts().iter().any(is_found))
+    }
+
+    /// For a mender, whether it or a friend in its range has anything to gain.
+    pub fn would_mend(self) -> Option<bool> {
+        let AbilityEffect::Mend(stats) = self.own.stats.ability?.does else {
+            return None;
+        };
+        let is_needy = |sub: &Sub| {
+            let is_short = sub.homing < sub.stats.homing || sub.air_s < sub.stats.air_s;
+            sub.health() < 1.0 || stats.supplies && is_short
+        };
+        let mut near = (self.battle.boats_of(self.own.team))
+            .filter(|sub| sub.is_near(self.own.boat.position, *stats.range_m));
+        Some(near.any(is_needy))
+    }
+
+    /// An enemy whose ram is aimed this way.
+    pub fn rammer(self) -> Option<&'a Contact> {
+        self.contacts().iter().find(|contact| {
+            contact.is_using(Family::Ram) && {
+                let offset = self.own.boat.position - contact.position;
+                let ahead_m = direction(contact.bearing_rad, 0.0).dot(offset);
+                offset.length() < RAM_THREAT_M && ahead_m > offset.length() * RAM_THREAT_CONE
+            }
+        })
+    }
+
     /// The depth charges that can be seen.
     pub fn charges(self) -> impl Iterator<Item = &'a DepthCharge> {
         self.battle
@@ -127,6 +172,11 @@ impl<'a> Perception<'a> {
         self.battle.tug().map(|(id, tug)| (id, tug.team))
     }
 
+    /// Whether this boat has the prize in tow.
+    pub fn is_tug(self) -> bool {
+        self.battle.is_tug(self.id)
+    }
+
     /// In a match, the team's home and the other's.
     pub fn homes(self) -> Option<[Vec3; 2]> {
         let homes = self.battle.homes?;
@@ -148,11 +198,13 @@ impl<'a> Perception<'a> {
         Some((self.locker()?.boat.position - self.own.boat.position).normalize_or(Vec3::Y))
     }
 
+    /// A lock on its decoy, like a torpedo that chases that, is no danger to the boat.
     fn locker(self) -> Option<&'a Sub> {
-        self.battle.subs.iter().find(|sub| {
+        let locker = self.battle.subs.iter().find(|sub| {
             sub.lock
                 .is_some_and(|lock| lock.target == Target::Sub(self.id))
-        })
+        });
+        locker.filter(|_| self.own.decoy.is_none())
     }
 
     /// The homing torpedo that is chasing this boat, if one is.
@@ -161,6 +213,7 @@ impl<'a> Perception<'a> {
             .torpedoes
             .iter()
             .find(|torpedo| torpedo.target == Some(Target::Sub(self.id)))
+            .filter(|_| self.own.decoy.is_none())
     }
 
     fn is_within(self, point: Vec3, range_m: f32) -> bool {

@@ -10,7 +10,7 @@ use super::darkness::{lamplight, sight_range_m};
 use super::ship::{Ship, ShipKind};
 use super::sub::Sub;
 use crate::base::maths::{Capsule, FastMinMax, direction, ramp};
-use crate::sim::sea::World;
+use crate::sim::sea::{Family, World};
 
 /// Beyond this share of the water's visibility, a hull is lost in the murk.
 pub const SIGHT_SHARE: f32 = 0.8;
@@ -29,9 +29,12 @@ const SHIP_HEARD_M: f32 = 420.0;
 const PING_FOUND_M: f32 = 220.0;
 /// Even a masked boat is noticed from this near.
 const MASKED_NOTICED_M: f32 = 9.0;
+/// A boat on its silent drive makes no noise. It is seen from only this near, and pinged from that.
+pub const SILENT_SEEN_M: f32 = 25.0;
+const SILENT_PINGED_M: f32 = 45.0;
 /// Ships and stations find a quiet boat from this near.
 const WATCH_M: f32 = 38.0;
-/// A tower or a periscope that is out of the water is found from this far.
+/// A tower or a periscope that is out of the water, or a boat that is mending, is found from this far.
 const EXPOSED_M: f32 = 100.0;
 /// A periscope finds the boats that are shallow enough to stir the surface, within this range and
 /// 20° of where it points.
@@ -66,6 +69,7 @@ pub fn has_line_of_sight(world: &World, from: Vec3, to: Vec3) -> bool {
 pub(super) struct Signature {
     at: Vec3,
     is_masked: bool,
+    is_silent: bool,
     shows_lamps: bool,
     /// How far its screws give it away to a listener at rest.
     screws_m: f32,
@@ -75,9 +79,20 @@ pub(super) struct Signature {
 
 impl Signature {
     pub fn of_boat(sub: &Sub, world: &World) -> Self {
+        if let Some(decoy) = &sub.decoy {
+            return Self {
+                at: decoy.boat.position,
+                is_masked: false,
+                is_silent: false,
+                shows_lamps: true,
+                screws_m: FULL_SPEED_FOUND_M,
+                exposed_m: 0.0,
+            };
+        }
+        let effort = if sub.is_silent() { 0.0 } else { sub.effort() };
         let exposed_m = if sub.ping_age_ticks().is_some() {
             PING_FOUND_M
-        } else if sub.is_surfaced() || sub.periscope.is_some() {
+        } else if sub.is_surfaced() || sub.periscope.is_some() || sub.is_using(Family::Mend) {
             EXPOSED_M
         } else {
             0.0
@@ -85,8 +100,9 @@ impl Signature {
         Self {
             at: sub.boat.position,
             is_masked: sub.is_masked,
+            is_silent: sub.is_silent(),
             shows_lamps: lamplight(sub, world) > 0.0,
-            screws_m: FULL_SPEED_FOUND_M * sub.effort() * sub.stats.knacks.quiet.less(),
+            screws_m: FULL_SPEED_FOUND_M * effort * sub.stats.knacks.quiet.less(),
             exposed_m,
         }
     }
@@ -96,6 +112,7 @@ impl Signature {
         Self {
             at: ship.position,
             is_masked: false,
+            is_silent: false,
             shows_lamps: false,
             screws_m: 0.0,
             exposed_m: if is_silent { 0.0 } else { SHIP_HEARD_M },
@@ -109,7 +126,12 @@ impl Signature {
         if self.is_masked {
             return range_m < MASKED_NOTICED_M;
         }
-        let is_pinged = || seeker.ping_age_ticks().is_some() && range_m < seeker.stats.sonar_m;
+        let sonar_m = if self.is_silent {
+            SILENT_PINGED_M
+        } else {
+            seeker.stats.sonar_m
+        };
+        let is_pinged = || seeker.ping_age_ticks().is_some() && range_m < sonar_m;
         let is_spotted = |scope_rad: f32| {
             let along_m = (self.at - from).xz().dot(direction(scope_rad, 0.0).xz());
             self.at.y > -WAKE_DEPTH_M && range_m < PERISCOPE_M && along_m > range_m * PERISCOPE_CONE
@@ -118,7 +140,8 @@ impl Signature {
             && (range_m < self.exposed_m.at_least(self.screws_m * hearing(seeker))
                 || is_pinged()
                 || seeker.periscope.is_some_and(is_spotted)
-                || range_m < sight_range_m(seeker, self.at, self.shows_lamps, sight_m, world)
+                || (!self.is_silent || range_m < SILENT_SEEN_M)
+                    && range_m < sight_range_m(seeker, self.at, self.shows_lamps, sight_m, world)
                     && has_line_of_sight(world, from, self.at))
     }
 
@@ -144,14 +167,17 @@ fn hearing(listener: &Sub) -> f32 {
 
 /// What a boat hears of another, if anything.
 pub(super) fn listen(listener: &Sub, source: &Sub, world: &World) -> Option<Bearing> {
-    let (from, to) = (listener.boat.position, source.boat.position);
-    if source.is_masked {
+    let (from, to) = (listener.boat.position, source.apparent_boat().position);
+    if source.is_hidden() {
         return None;
     }
     if source.ping_age_ticks().is_some() {
         return Some(Bearing::of_ping(to - from));
     }
-    let noise = source.noise() * source.stats.knacks.quiet.less();
+    let noise = match source.decoy {
+        Some(_) => 1.0,
+        None => source.noise() * source.stats.knacks.quiet.less(),
+    };
     let reach_m = FULL_SPEED_HEARD_M * noise * hearing(listener);
     let range_m = from.distance(to);
     (range_m < reach_m && !world.crosses_halocline(from, to))

@@ -3,11 +3,12 @@
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
+use super::ability::{self, AbilityState, Decoy};
 use super::event::BattleEvent;
 use super::id::{SubId, Target, Team};
 use crate::base::id_vec::IdVec;
 use crate::base::maths::{Capsule, FastMinMax, StateHasher, TICK_S, snap_to_zero, wrap_rad};
-use crate::sim::sea::{Boat, BoatStats, Controls, World};
+use crate::sim::sea::{Ability, Boat, BoatStats, Controls, Family, World};
 use crate::sim::time::ticks;
 
 /// The periscope reaches the air from this depth.
@@ -76,6 +77,9 @@ pub struct Sub {
     pub sonar_ticks: u16,
     /// The bearing of its periscope, while that is up.
     pub periscope: Option<f32>,
+    pub ability: AbilityState,
+    /// Only while it is masked.
+    pub decoy: Option<Decoy>,
     /// The tick at which it was sunk.
     pub sunk_at: Option<u32>,
     pub combat_stats: CombatStats,
@@ -110,6 +114,8 @@ impl Sub {
             lock: None,
             sonar_ticks: 0,
             periscope: None,
+            ability: AbilityState::default(),
+            decoy: None,
             sunk_at: None,
             combat_stats: CombatStats::default(),
             stats,
@@ -146,6 +152,57 @@ impl Sub {
         self.air_s > MASK_START_S
     }
 
+    pub fn family(&self) -> Option<Family> {
+        self.stats.ability.as_ref().map(Ability::family)
+    }
+
+    /// Its ability, while that is active.
+    pub fn active_ability(&self) -> Option<&Ability> {
+        (self.ability.is_active()).then(|| self.stats.ability.as_ref())?
+    }
+
+    /// Whether it is of some family, and its ability is active.
+    pub fn is_using(&self, family: Family) -> bool {
+        self.ability.is_active() && self.family() == Some(family)
+    }
+
+    /// Whether a silent drive hides it.
+    pub fn is_silent(&self) -> bool {
+        self.ability.silent_ticks > 0
+    }
+
+    /// Whether it is masked, with no decoy to be found in its place.
+    pub fn is_hidden(&self) -> bool {
+        self.is_masked && self.decoy.is_none()
+    }
+
+    /// What the other side senses of it: its decoy, while it has one.
+    pub fn apparent_boat(&self) -> &Boat {
+        match &self.decoy {
+            Some(decoy) => &decoy.boat,
+            None => &self.boat,
+        }
+    }
+
+    /// The whole boat that the other side takes its decoy for.
+    #[inline(never)]
+    pub fn double(&self) -> Option<Self> {
+        let boat = self.decoy.as_ref()?.boat.clone();
+        let lever = |value: f32, full: f32| (value / full).clamp(-1.0, 1.0);
+        Some(Self {
+            controls: Controls {
+                throttle: lever(boat.speed_m_per_s(), self.stats.speed_m_per_s),
+                rudder: lever(boat.turn_rad_per_s, self.stats.turn_deg_per_s.to_radians()),
+                ..Controls::default()
+            },
+            boat,
+            is_masked: false,
+            ability: AbilityState::default(),
+            decoy: None,
+            ..self.clone()
+        })
+    }
+
     /// How long ago it pinged, while the ping lasts.
     pub fn ping_age_ticks(&self) -> Option<u16> {
         Self::SONAR_COOLDOWN_TICKS
@@ -153,9 +210,10 @@ impl Sub {
             .filter(|&age| age < PING_TICKS)
     }
 
-    /// How loud its screw is: the share of its top speed that it makes, or nothing while it is masked.
+    /// How loud its screw is: the share of its top speed that it makes, or nothing while it is masked
+    /// or silent.
     pub fn noise(&self) -> f32 {
-        if self.is_masked {
+        if self.is_masked || self.is_silent() {
             0.0
         } else {
             self.effort().sqrt()
@@ -196,6 +254,11 @@ impl Sub {
         self.boat.position.distance_squared(point) < reach_m * reach_m
             && self.is_afloat()
             && self.capsule().distance(point) < range_m
+    }
+
+    /// Whether it is afloat, with its middle within a range of a point.
+    pub fn is_near(&self, point: Vec3, range_m: f32) -> bool {
+        self.boat.position.distance_squared(point) < range_m * range_m && self.is_afloat()
     }
 
     /// Where a tow line is made fast.
@@ -242,7 +305,7 @@ impl Sub {
             events.push(BattleEvent::Ping(id));
         }
         let masks = if self.is_masked {
-            !controls.toggle_mask && self.air_s > 0.0
+            !controls.toggle_mask && (self.air_s > 0.0 || self.is_using(Family::Decoy))
         } else {
             controls.toggle_mask && self.can_mask()
         };
@@ -250,11 +313,17 @@ impl Sub {
         bump
     }
 
-    /// Moves the boat as its controls say. Returns where its hull struck and how fast, if it did.
+    /// Moves the boat as its controls and its ability say. Returns where its hull struck and how
+    /// fast, if it did.
     pub(super) fn drive(&mut self, is_tug: bool, world: &World, tick: u32) -> Option<(Vec3, f32)> {
         let mut controls = self.controls;
         if is_tug {
             controls.throttle = controls.throttle.clamp(-1.0, 1.0) * TOWING_SHARE;
+        }
+        self.ability.tick();
+        if self.ability.is_active() {
+            let (stats, controls) = ability::handling(self, controls);
+            return self.boat.step(&stats, controls, world, tick);
         }
         self.boat.step(&self.stats, controls, world, tick)
     }
@@ -303,9 +372,9 @@ impl Sub {
     }
 
     fn update_air(&mut self) {
-        if self.is_masked {
+        if self.is_masked && !self.is_using(Family::Decoy) {
             self.air_s = snap_to_zero((self.air_s - TICK_S).at_least(0.0));
-        } else if self.is_surfaced() {
+        } else if self.is_surfaced() && !self.is_masked {
             self.air_s =
                 (self.air_s + self.stats.air_s * TICK_S / REFILL_S).at_most(self.stats.air_s);
         }
@@ -315,6 +384,7 @@ impl Sub {
         if std::mem::replace(&mut self.is_masked, masks) != masks {
             self.air_s -= if masks { MASK_START_S } else { 0.0 };
             events.push(BattleEvent::Mask(id, masks));
+            Decoy::burst(id, self, events);
         }
     }
 
@@ -331,6 +401,8 @@ impl Sub {
             homing,
             is_masked,
             reload_ticks,
+            ability,
+            ref decoy,
             // Set from outside the step, which never changes them.
             team: _,
             stats: _,
@@ -343,6 +415,11 @@ impl Sub {
         // A lock's target shows in where its torpedo goes.
         let lock_ticks = lock.map_or(0, |HomingLock { ticks, target: _ }| ticks);
         boat.hash_into(hasher);
+        ability.hash_into(hasher);
+        if let Some(Decoy { boat, hits }) = decoy {
+            boat.hash_into(hasher);
+            hasher.write_u32((*hits).into());
+        }
         hasher.write_f32s(&[hull, air_s, periscope.unwrap_or(f32::MAX)]);
         let counts = [
             leak_ticks,

@@ -9,7 +9,7 @@ use serde::Deserialize;
 pub enum Supply {
     /// Mends the hull and stops a leak.
     Repair,
-    /// Two homing torpedoes, and loads both tubes.
+    /// Two homing torpedoes and one more use of a limited ability, and loads both tubes.
     Ammo,
 }
 

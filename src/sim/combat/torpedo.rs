@@ -4,6 +4,7 @@ use std::ops::Deref;
 
 use glam::Vec3;
 
+use super::ability::Decoy;
 use super::cause::Cause;
 use super::damage::VesselsMut;
 use super::event::BattleEvent;
@@ -143,7 +144,9 @@ impl Torpedo {
             centre.distance_squared(self.position) < length_m * length_m
         };
         for (id, sub) in vessels.subs.with_ids() {
+            // One that chases a decoy passes the boat that launched it.
             if sub.team != self.team
+                && (self.target != Some(Target::Sub(id)) || sub.decoy.is_none())
                 && is_near(sub.boat.position, sub.stats.length_m)
                 && self.reaches(Target::Sub(id), vessels)
             {
@@ -157,6 +160,16 @@ impl Torpedo {
             })
             .map(|(id, _)| Target::Ship(id))
             .find(|&ship| self.reaches(ship, vessels))
+    }
+
+    /// The boat whose decoy it has reached.
+    fn fooled_by(&self, vessels: Vessels) -> Option<SubId> {
+        vessels.subs.find_id(|sub| {
+            sub.is_masked
+                && sub.team != self.team
+                && (sub.decoy.as_ref())
+                    .is_some_and(|it| it.boat.hull(&sub.stats).distance(self.position) < FUSE_M)
+        })
     }
 
     #[inline(never)]
@@ -225,8 +238,8 @@ impl Torpedoes {
             // A target that masks or puts the halocline between them, even for a moment, is lost
             // for good.
             let chased = (torpedo.target)
-                .filter(|&target| !view.is_masked(target))
-                .and_then(|target| view.afloat(target))
+                .filter(|&target| !view.is_hidden(target))
+                .and_then(|target| view.apparent(target))
                 .filter(|(_, hull, _)| {
                     !world.crosses_halocline(torpedo.position, hull.a.midpoint(hull.b))
                 });
@@ -242,13 +255,18 @@ impl Torpedoes {
             torpedo.position += world.current_at(torpedo.position) * TICK_S;
 
             let at = torpedo.position;
-            let struck = torpedo.struck(view);
+            let fooled_by = torpedo.fooled_by(view);
+            let struck = torpedo.struck(view).filter(|_| fooled_by.is_none());
             let is_spent = struck.is_some()
-                || hazards.shoot_mine(at, vessels)
+                || fooled_by.is_some()
+                || hazards.shoot_mine(at, torpedo.team, vessels)
                 || torpedo.age_ticks >= torpedo.run_ticks
                 || world.sphere_push_out(at, RADIUS_M).is_some();
             if is_spent {
                 vessels.events.push(BattleEvent::Blast(at));
+            }
+            if let Some(id) = fooled_by {
+                Decoy::strike(id, &mut vessels.subs[id], vessels.events);
             }
             if let Some(target) = struck {
                 let stats = &mut vessels.subs[torpedo.by].combat_stats;

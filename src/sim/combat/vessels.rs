@@ -34,7 +34,17 @@ impl Vessels<'_> {
         }
     }
 
-    pub fn is_masked(self, target: Target) -> bool {
-        matches!(target, Target::Sub(id) if self.subs[id].is_masked)
+    /// The same as the other side senses it, which is where its decoy is while it has one.
+    pub fn apparent(self, target: Target) -> Option<(Team, Capsule, Vec3)> {
+        let Target::Sub(id) = target else {
+            return self.afloat(target);
+        };
+        let sub = self.subs.get(id).filter(|sub| sub.is_afloat())?;
+        let boat = sub.apparent_boat();
+        Some((sub.team, boat.hull(&sub.stats), boat.velocity))
+    }
+
+    pub fn is_hidden(self, target: Target) -> bool {
+        matches!(target, Target::Sub(id) if self.subs[id].is_hidden())
     }
 }

@@ -2,6 +2,7 @@
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
+use super::ability::spring_ambush;
 use super::contact::Contact;
 use super::damage::VesselsMut;
 use super::detection::Detection;
@@ -23,7 +24,7 @@ const LOCK_RANGE_M: f32 = 90.0;
 /// The cosines of how far off the bow a lock can start (20°) and can be kept (35°).
 const LOCK_CONES: [f32; 2] = [0.94, 0.82];
 /// The second tube waits this long after the first, so that one press fires one.
-const SALVO_GAP_TICKS: u16 = ticks(0.5) as u16;
+pub(super) const SALVO_GAP_TICKS: u16 = ticks(0.5) as u16;
 /// The crew set a torpedo's depth for a contact within 25° of the bow. Its bearing is the captain's job.
 const DEPTH_SETTING_CONE: f32 = 0.906;
 const DEPTH_SETTING_RANGE_M: f32 = 110.0;
@@ -76,7 +77,9 @@ fn launch(
 ) {
     let sub = &mut vessels.subs[id];
     let (at, heading) = FireControl::new(sub, detection).launch_line(side);
-    torpedoes.push(Torpedo::launch(id, sub, at, heading, homes_on));
+    let mut torpedo = Torpedo::launch(id, sub, at, heading, homes_on);
+    torpedo.damage *= spring_ambush(sub);
+    torpedoes.push(torpedo);
     sub.combat_stats.shots = sub.combat_stats.shots.saturating_add(1);
     sub.set_mask(id, false, vessels.events);
     vessels.events.push(BattleEvent::Launch {
@@ -175,8 +178,8 @@ impl<'a> FireControl<'a> {
             }
         };
         let (_, hull, _) = vessels
-            .afloat(lock.target)
-            .filter(|_| !vessels.is_masked(lock.target))?;
+            .apparent(lock.target)
+            .filter(|_| !vessels.is_hidden(lock.target))?;
         let to = hull.a.midpoint(hull.b);
         let is_held = (to - from)
             .xz()
@@ -190,7 +193,7 @@ impl<'a> FireControl<'a> {
     }
 
     /// Where a torpedo leaves the boat, and its heading.
-    fn launch_line(self, side: f32) -> (Vec3, Vec3) {
+    pub fn launch_line(self, side: f32) -> (Vec3, Vec3) {
         let Sub {
             boat,
             stats,

@@ -13,12 +13,35 @@ use crate::base::assets::{
     read_romfs_text,
 };
 use crate::base::rank::Rank;
-use crate::sim::sea::BoatStats;
+use crate::sim::sea::{Ability, BoatStats};
 
-/// The boats that a player can own, in the shipyard's order. The first is theirs from the start.
-pub const BOATS: [&str; 12] = [
-    "dabchick", "sprat", "limpet", "garfish", "grebe", "skate", "angler", "dogfish", "nautilus",
-    "lamprey", "pike", "walrus",
+/// The boats that a player can own, in the order in which the network counts them. The first is
+/// theirs from the start.
+pub const BOATS: [&str; 24] = [
+    "dabchick",
+    "sprat",
+    "limpet",
+    "garfish",
+    "grebe",
+    "skate",
+    "angler",
+    "dogfish",
+    "nautilus",
+    "lamprey",
+    "pike",
+    "walrus",
+    "wrasse",
+    "urchin",
+    "cuttle",
+    "narwhal",
+    "moray",
+    "lionfish",
+    "manatee",
+    "puffer",
+    "medusa",
+    "mimic",
+    "hammerhead",
+    "mantis",
 ];
 /// How many of the crew a boat carries.
 pub const CREW_SLOTS: usize = 3;
@@ -55,6 +78,10 @@ pub struct BoatClass {
     homing: BoundedUsize<0, 99>,
     air_s: BoundedF32<0, 200>,
     sonar_m: BoundedF32<50, 400>,
+    pub ability: Option<Ability>,
+    /// One line on what its ability does.
+    #[serde(default)]
+    pub ability_blurb: String,
 }
 
 impl BoatClass {
@@ -78,6 +105,7 @@ impl BoatClass {
             homing: *self.homing as u8,
             air_s: *self.air_s,
             sonar_m: *self.sonar_m,
+            ability: self.ability,
             knacks: Default::default(),
         }
     }

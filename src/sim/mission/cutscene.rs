@@ -44,10 +44,13 @@ impl Cutscene {
         battle.hazards.charges.clear();
         let mut copy = battle.clone();
         copy.torpedoes.clear();
+        copy.hazards.laid.clear();
         for sub in &mut copy.subs {
             // A masked boat would leave its own close-up empty.
             sub.is_unsinkable = true;
             sub.is_masked = false;
+            sub.ability = Default::default();
+            sub.decoy = None;
         }
         let paused = std::mem::replace(battle, copy);
         let mut cutscene = Self {

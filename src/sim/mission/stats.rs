@@ -100,7 +100,7 @@ impl MissionStats {
             StatKind::Message => self.has_new_message,
             StatKind::Order => forces.has_orders(battle),
             StatKind::Bow => self.is_at_the_bow,
-            StatKind::Below => (world.halocline_y()).is_some_and(|y| own.boat.position.y < y),
+            StatKind::Below => world.is_below_halocline(own.boat.position) == Some(true),
             StatKind::Aired => own.air_s >= own.stats.air_s,
             StatKind::Parried => (forces.bosses().filter_map(|(_, boss)| boss.parry))
                 .any(|parry| parry.by == PLAYER && parry.tick == battle.tick),

@@ -6,9 +6,14 @@ use glam::Vec3;
 use super::records::*;
 use crate::base::maths::{FastMinMax, TICK_S, floor, to_i16};
 use crate::chat::PlayerName;
-use crate::sim::combat::{Battle, BattleEvent, Sub, SubId, Supply, Target, Team, Torpedo};
+use crate::sim::combat::{
+    AbilityState, Battle, BattleEvent, Cause, Decoy, LaidMine, Sub, SubId, Supply, Target, Team,
+    Torpedo,
+};
 use crate::sim::match_rules::Scoreboard;
 use crate::sim::sea::Boat;
+
+const STEPS_PER_M_PER_S: f32 = STEPS_PER_M * TICK_S * VELOCITY_TICKS as f32;
 
 /// Not inlined, like the rest of what the recorder shares: code costs the console more in cache
 /// misses than a call does.
@@ -83,6 +88,9 @@ pub fn status(battle: &Battle, id: SubId) -> Status {
         // The pose has these.
         boat: _,
         controls: _,
+        // These have records of their own.
+        ability: _,
+        decoy: _,
         // Nothing shows these.
         is_unsinkable: _,
         combat_stats: _,
@@ -123,15 +131,55 @@ pub fn run(torpedo: &Torpedo) -> Run {
         run_ticks: _,
         damage: _,
     } = *torpedo;
-    let steps_per_unit = speed_m_per_s * (STEPS_PER_M * TICK_S * VELOCITY_TICKS as f32);
     Run {
         position: steps(position, STEPS_PER_M),
-        velocity: steps(heading, steps_per_unit),
+        velocity: steps(heading, speed_m_per_s * STEPS_PER_M_PER_S),
         by: boat_number(by),
         is_homing: is_homing.into(),
         target: target.map_or(0, target_number),
         timer: timer(age_ticks.into()),
     }
+}
+
+pub fn mine(mine: &LaidMine) -> Run {
+    let LaidMine {
+        position,
+        velocity,
+        by,
+        age_ticks,
+        team: _, // Follows from the boat.
+    } = *mine;
+    Run {
+        position: steps(position, STEPS_PER_M),
+        velocity: steps(velocity, STEPS_PER_M_PER_S),
+        by: boat_number(by),
+        timer: timer(age_ticks.into()),
+        ..Run::zeroed()
+    }
+}
+
+pub fn clocks(state: AbilityState) -> Clocks {
+    let AbilityState {
+        wait_ticks,
+        active_ticks,
+        silent_ticks,
+        used,
+    } = state;
+    Clocks {
+        wait_ticks: wait_ticks.cast_signed(),
+        active_ticks: active_ticks.cast_signed(),
+        silent_ticks: silent_ticks.cast_signed(),
+        used: used.into(),
+    }
+}
+
+pub fn double(decoy: Option<&Decoy>) -> Double {
+    decoy.map_or(Double::zeroed(), |Decoy { boat, hits: _ }| Double {
+        position: steps(boat.position, STEPS_PER_M),
+        velocity: steps(boat.velocity, STEPS_PER_M_PER_S),
+        bearing: round(boat.bearing_rad * STEPS_PER_RAD),
+        is_running: 1,
+    })
 }
 
 pub fn verdict(scoreboard: &Scoreboard) -> i16 {
@@ -165,13 +213,27 @@ pub fn event(event: &BattleEvent, last_position: [i16; 3]) -> Option<Event> {
         BattleEvent::Hit { target, by, from } => {
             (EVENT_HIT, target_number(target), culprit(by), Some(from))
         }
-        // Playback works out the cause.
         BattleEvent::Sunk {
             target,
             by,
-            cause: _,
+            cause,
             at,
-        } => (EVENT_SUNK, target_number(target), culprit(by), Some(at)),
+        } => {
+            let code = match cause {
+                Cause::Mine => CAUSE_MINE,
+                Cause::Ram => CAUSE_RAM,
+                Cause::Decoy => CAUSE_DECOY,
+                _ => 0,
+            };
+            (
+                EVENT_SUNK,
+                target_number(target),
+                culprit(by) | code,
+                Some(at),
+            )
+        }
+        BattleEvent::Ability { by, at } => (EVENT_ABILITY, boat_number(by), 0, Some(at)),
+        BattleEvent::DecoyBurst { by, at } => (EVENT_DECOY_BURST, boat_number(by), 0, Some(at)),
         BattleEvent::Bump { by, at, speed } => {
             (EVENT_BUMP, boat_number(by), round(speed), Some(at))
         }

@@ -1,4 +1,4 @@
-//! Works out what sank a boat. A replay does not store that, but it follows from what is stored.
+//! Works out what sank a boat, where a replay does not store that. It follows from what is stored.
 
 use glam::Vec3;
 
@@ -18,7 +18,12 @@ pub fn fill_in(battle: &mut Battle) {
 
 /// A sinking comes straight after the hit or the bump that did it.
 fn cause_at(battle: &Battle, index: usize) -> Option<Cause> {
-    let BattleEvent::Sunk { target, .. } = battle.events[index] else {
+    let BattleEvent::Sunk {
+        target,
+        cause: Cause::Rock | Cause::Torpedo,
+        ..
+    } = battle.events[index]
+    else {
         return None;
     };
     match battle.events[index.checked_sub(1)?] {

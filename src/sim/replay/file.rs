@@ -1,4 +1,5 @@
-//! The replay file, version 1. A watcher is sent the same bytes, a few blocks at a time.
+//! The replay file, versions 1 and 2, which differ only in their [records](super::records).
+//! A watcher is sent the same bytes, a few blocks at a time.
 //!
 //! It is `HALOREPL`, a byte for the version, and then blocks. Numbers have their lowest byte first.
 //!
@@ -32,7 +33,7 @@ use crate::sim::match_rules::Seat;
 use crate::sim::sea::MapBundle;
 
 const MAGIC: &[u8] = b"HALOREPL";
-const VERSION: u8 = 1;
+pub(super) const VERSION: u8 = 2;
 const INFO: u8 = b'I';
 const ENDING: u8 = b'E';
 const MAP: u8 = b'M';
@@ -75,7 +76,7 @@ impl fmt::Display for ReplayError {
             Self::NotAReplay => write!(out, "is not a replay"),
             Self::Version(version) => write!(
                 out,
-                "is a replay of version {version}, and this game reads version {VERSION}"
+                "is a replay of version {version}, and this game reads up to version {VERSION}"
             ),
             Self::CutShort => write!(out, "is cut short"),
             Self::Damaged => write!(out, "is damaged"),
@@ -93,17 +94,17 @@ fn require(is_so: bool) -> Result<(), ReplayError> {
 struct Blocks<'a>(&'a [u8]);
 
 impl<'a> Blocks<'a> {
-    /// Reads the start of a file or a stream, as far as its first block.
-    fn open(bytes: &'a [u8]) -> Result<(Self, ReplayInfo), ReplayError> {
+    /// Reads the start of a file or a stream, as far as its first block. The number is its version.
+    fn open(bytes: &'a [u8]) -> Result<(Self, ReplayInfo, u8), ReplayError> {
         let versioned = bytes.strip_prefix(MAGIC).ok_or(ReplayError::NotAReplay)?;
-        let mut blocks = match versioned.split_first() {
-            Some((&VERSION, blocks)) => Self(blocks),
+        let (mut blocks, version) = match versioned.split_first() {
+            Some((&version @ 1..=VERSION, blocks)) => (Self(blocks), version),
             Some((&version, _)) => return Err(ReplayError::Version(version)),
             None => return Err(ReplayError::CutShort),
         };
         let info: ReplayInfo = blocks.parse(INFO)?;
         require(info.is_printable() && info.limit_ticks <= MAX_TICK)?;
-        Ok((blocks, info))
+        Ok((blocks, info, version))
     }
 
     fn is_at(&self, kind: u8) -> bool {
@@ -154,7 +155,7 @@ impl Summary {
     pub const BYTES: usize = 1024;
 
     pub fn from_start(bytes: &[u8]) -> Result<Self, ReplayError> {
-        let (mut blocks, info) = Blocks::open(bytes)?;
+        let (mut blocks, info, _) = Blocks::open(bytes)?;
         let ending = blocks.parse(ENDING)?;
         Ok(Self { info, ending })
     }
@@ -187,7 +188,7 @@ impl Replay {
 
     fn write_info(&self, out: &mut Vec<u8>) {
         out.extend_from_slice(MAGIC);
-        out.push(VERSION);
+        out.push(self.version);
         write_block(INFO, &self.info, &[], out);
     }
 
@@ -216,9 +217,10 @@ impl Replay {
         if bytes.len() > Self::MAX_BYTES {
             return Err(ReplayError::TooLarge);
         }
-        let (mut blocks, info) = Blocks::open(bytes)?;
+        let (mut blocks, info, version) = Blocks::open(bytes)?;
         let ending: Ending = blocks.parse(ENDING)?;
         let mut replay = Self::new(info, blocks.body(MAP)?.into());
+        replay.version = version;
         replay.coded.reserve_exact(blocks.0.len());
         replay.read_chunks(&mut blocks)?;
         require(blocks.0.is_empty())?;
@@ -237,8 +239,9 @@ impl Replay {
 
     /// Reads what [`Self::write_stream_start`] wrote, and any blocks after it.
     pub fn from_stream_start(bytes: &[u8]) -> Result<Self, ReplayError> {
-        let (mut blocks, info) = Blocks::open(bytes)?;
+        let (mut blocks, info, version) = Blocks::open(bytes)?;
         let mut replay = Self::new(info, blocks.body(MAP)?.into());
+        replay.version = version;
         replay.append(blocks.0)?;
         Ok(replay)
     }

@@ -42,6 +42,8 @@ pub struct Replay {
     pub map: Arc<[u8]>,
     /// `None` while there is more to come.
     pub ending: Option<Ending>,
+    /// That of the file which it was read from, and which it is written as.
+    version: u8,
     /// Each begins where the last ended.
     chunks: Vec<Chunk>,
     coded: Vec<u8>,
@@ -68,10 +70,16 @@ impl Replay {
             info,
             map,
             ending: None,
+            version: file::VERSION,
             chunks: Vec::new(),
             coded: Vec::new(),
             sinkings: Vec::new(),
         }
+    }
+
+    /// Boats had none when version 1 was recorded.
+    fn has_abilities(&self) -> bool {
+        self.version > 1
     }
 
     /// The ticks of the battle that it holds.

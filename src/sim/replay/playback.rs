@@ -45,7 +45,11 @@ impl Playback {
     pub fn new(replay: Replay, catalogue: &Catalogue, world: &World) -> Option<(Self, Battle)> {
         let start = *replay.playable_ticks()?.start();
         let info = &replay.info;
-        let stats = Seat::ALL.map(|seat| info.stats(seat, catalogue));
+        let stats = Seat::ALL.map(|seat| {
+            let mut stats = info.stats(seat, catalogue);
+            stats.ability = stats.ability.filter(|_| replay.has_abilities());
+            stats
+        });
         let mut battle = Battle::new(world);
         for stats in &stats {
             let sub = Sub::new(Team::Blue, stats.clone(), Default::default(), 0.0);
@@ -170,7 +174,7 @@ impl Playback {
 
     /// The last tick by which a captain had changed, or had been named again.
     pub fn captains_tick(&self) -> u32 {
-        let tracks = &self.shown.tracks[CAPTAIN_TRACKS..];
+        let tracks = &self.shown.tracks[CAPTAIN_TRACKS..ABILITY_TRACKS];
         tracks.iter().map(|track| track.tick).max().unwrap_or(0)
     }
 
@@ -184,6 +188,13 @@ impl Playback {
         )
     }
 
+    /// A track's last record as it was written, and how many ticks ago that was.
+    fn last<R: Record>(&self, track: usize) -> (R, f32) {
+        let track = &self.shown.tracks[track];
+        let ticks = (self.tick() - track.tick) as f32 + self.fraction;
+        (R::from_values(&track.values), ticks)
+    }
+
     fn show(&self, battle: &mut Battle) {
         let own = self.seat;
         let tick = self.tick();
@@ -194,16 +205,22 @@ impl Playback {
             let status: Status = self.shown.record(STATUS_TRACKS + boat);
             is_detected[id.0] = status.is_detected != 0;
             restore::sub(sub, &self.motion(boat), status, tick, own);
+            sub.ability = restore::ability(self.shown.record(ABILITY_TRACKS + boat), sub);
+            let (double, ticks) = self.last(DECOY_TRACKS + boat);
+            sub.decoy = restore::decoy(double, ticks).filter(|_| sub.is_masked);
         }
         battle.set_contacts(Team::Blue, |SubId(index)| is_detected[index]);
 
         battle.torpedoes.clear();
-        for track in &self.shown.tracks[TORPEDO_TRACKS..CAPTAIN_TRACKS] {
-            let ticks = (tick - track.tick) as f32 + self.fraction;
-            let run = Run::from_values(&track.values);
+        for (run, ticks) in (TORPEDO_TRACKS..CAPTAIN_TRACKS).map(|track| self.last(track)) {
             if let Some(torpedo) = restore::torpedo(run, ticks, &battle.subs, own) {
                 battle.torpedoes.push(torpedo);
             }
+        }
+        battle.hazards.laid.clear();
+        let mines = (MINE_TRACKS..TRACKS).map(|track| self.last(track));
+        for mine in mines.map_while(|(run, ticks)| restore::mine(run, ticks, &battle.subs, own)) {
+            battle.hazards.laid.push(mine);
         }
 
         let score: Score = self.shown.record(SCORE_TRACK);

@@ -6,6 +6,7 @@
 use std::sync::Arc;
 
 use arrayvec::ArrayVec;
+use bytemuck::Zeroable;
 
 use super::encoder::Encoder;
 use super::file::{MAX_CHUNK_BYTES, MAX_CODED_BYTES, MAX_SINKINGS};
@@ -13,7 +14,7 @@ use super::records::*;
 use super::{Chunk, Ending, Replay, ReplayInfo, Sinking, capture};
 use crate::base::maths::TICKS_PER_SECOND;
 use crate::chat::PlayerName;
-use crate::sim::combat::{Battle, SubId, Torpedo};
+use crate::sim::combat::{AbilityState, Battle, Sub, SubId, Torpedo};
 use crate::sim::match_rules::{SEATS, Scoreboard, Seat};
 
 /// A longer chunk repeats less, and a shorter one reaches a watcher more evenly.
@@ -44,6 +45,8 @@ pub struct Recorder {
     /// a bit for each of those.
     torpedoes: ArrayVec<(TorpedoKey, u8), TORPEDOES>,
     used_slots: u64,
+    /// How many of the mines' tracks are in use. Each follows one place in the battle's list.
+    mines: usize,
     /// Where the open chunk's bytes begin, if one is open.
     chunk_start: Option<usize>,
     is_recording: bool,
@@ -59,6 +62,7 @@ impl Recorder {
             new_statuses: 0,
             torpedoes: ArrayVec::new(),
             used_slots: 0,
+            mines: 0,
             chunk_start: None,
             is_recording: true,
         }
@@ -123,6 +127,9 @@ impl Recorder {
         }
         if tick % 4 == 1 && self.new_captains != 0 {
             self.record_captain();
+        }
+        if tick % 4 == 3 && (self.mines > 0 || !battle.hazards.laid.is_empty()) {
+            self.record_mines(battle);
         }
         if tick % 8 == 3 {
             let score = capture::score(battle, scoreboard);
@@ -196,6 +203,35 @@ impl Recorder {
         let status = capture::status(battle, SubId(boat));
         let track = STATUS_TRACKS + boat;
         (self.encoder).update(track, status.as_slice(), &mut self.replay.coded);
+        let sub = &battle.subs[SubId(boat)];
+        let was_idle = self.encoder.last::<Clocks>(ABILITY_TRACKS + boat) == Clocks::zeroed();
+        if !was_idle || sub.ability != AbilityState::default() {
+            self.record_ability(sub, boat);
+        }
+    }
+
+    #[inline(never)]
+    fn record_ability(&mut self, sub: &Sub, boat: usize) {
+        let out = &mut self.replay.coded;
+        let clocks = capture::clocks(sub.ability);
+        (self.encoder).update(ABILITY_TRACKS + boat, clocks.as_slice(), out);
+        let track = DECOY_TRACKS + boat;
+        if sub.decoy.is_some() || self.encoder.last::<Double>(track).is_running != 0 {
+            (self.encoder).update(track, capture::double(sub.decoy.as_ref()).as_slice(), out);
+        }
+    }
+
+    #[inline(never)]
+    fn record_mines(&mut self, battle: &Battle) {
+        let laid = &battle.hazards.laid[..battle.hazards.laid.len().min(MINES)];
+        for index in 0..std::mem::replace(&mut self.mines, laid.len()).max(laid.len()) {
+            let track = MINE_TRACKS + index;
+            let run = laid.get(index).map_or(Run::zeroed(), capture::mine);
+            let known = self.encoder.known::<Run>(track);
+            if known.is_none_or(|known| has_strayed(&run, &known) || run.timer != known.timer) {
+                (self.encoder).write(track, run.as_slice(), &mut self.replay.coded);
+            }
+        }
     }
 
     #[inline(never)]
@@ -262,7 +298,7 @@ impl Recorder {
                 }
                 None => Run {
                     by: 0,
-                    ..known.unwrap_or_else(bytemuck::Zeroable::zeroed)
+                    ..known.unwrap_or_else(Run::zeroed)
                 },
             };
             if known.is_none_or(|known| has_strayed(&run, &known)) {

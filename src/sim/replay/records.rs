@@ -1,5 +1,6 @@
-//! The records of version 1, and the prediction that each is coded against. **All of it is frozen:**
-//! a change here needs a new version of the file.
+//! The records of version 2, and the prediction that each is coded against. **All of it is frozen:**
+//! a change here needs a new version of the file. Version 1 is the same, less what abilities need:
+//! the tracks from [`ABILITY_TRACKS`] on, the last two kinds of event, and the cause of a sinking.
 //!
 //! A *track* is the last record of one thing, such as a boat's status. A record is stored as the
 //! difference of each field from what its track predicts, in an Exp-Golomb code of the field's order.
@@ -19,6 +20,7 @@ pub const BOATS: usize = 8;
 pub const BODIES: usize = BOATS + 1;
 pub const PRIZE: usize = BOATS;
 pub const TORPEDOES: usize = 64;
+pub const MINES: usize = 24;
 /// From one pose of a body to its next.
 pub const POSE_TICKS: u32 = 16;
 /// Every track that is in use has a record this early in each chunk, and every body has two poses.
@@ -43,7 +45,10 @@ pub const SCORE_TRACK: usize = 1;
 pub const STATUS_TRACKS: usize = 2;
 pub const TORPEDO_TRACKS: usize = STATUS_TRACKS + BOATS;
 pub const CAPTAIN_TRACKS: usize = TORPEDO_TRACKS + TORPEDOES;
-pub const TRACKS: usize = CAPTAIN_TRACKS + BOATS;
+pub const ABILITY_TRACKS: usize = CAPTAIN_TRACKS + BOATS;
+pub const DECOY_TRACKS: usize = ABILITY_TRACKS + BOATS;
+pub const MINE_TRACKS: usize = DECOY_TRACKS + BOATS;
+pub const TRACKS: usize = MINE_TRACKS + MINES;
 /// A track's number is stored less this, in a code of this order.
 pub const TRACK_BIAS: i16 = 8;
 pub const TRACK_ORDER: u8 = 4;
@@ -146,7 +151,7 @@ records! {
         sunk_timer: Timer 0,
     }
 
-    /// A torpedo, which runs straight on until its next record.
+    /// A torpedo or a laid mine, which runs straight on until its next record.
     Run {
         position[3]: Moving 2,
         velocity[3]: Same 4,
@@ -155,6 +160,22 @@ records! {
         is_homing: Same 0,
         target: Same 0,
         timer: Timer 0,
+    }
+
+    /// A boat's ability.
+    Clocks {
+        wait_ticks: Countdown 0,
+        active_ticks: Countdown 0,
+        silent_ticks: Countdown 0,
+        used: Same 0,
+    }
+
+    /// A boat's decoy, which runs straight on until its next record.
+    Double {
+        position[3]: Moving 2,
+        velocity[3]: Same 4,
+        bearing: Same 2,
+        is_running: Same 0,
     }
 
     Score {
@@ -191,7 +212,7 @@ pub const VERDICT_DRAW: i16 = 3;
 /// The detail is whether the torpedo homes.
 pub const EVENT_LAUNCH: i16 = 0;
 pub const EVENT_BLAST: i16 = 1;
-/// The detail of these two is the boat that did it.
+/// The detail of these two is the boat that did it, and for a sinking any `CAUSE_` code besides.
 pub const EVENT_HIT: i16 = 2;
 pub const EVENT_SUNK: i16 = 3;
 /// The detail is the speed, in metres a second.
@@ -201,6 +222,15 @@ pub const EVENT_PING: i16 = 5;
 pub const EVENT_MASK: i16 = 6;
 /// The detail is whether the crate held repairs.
 pub const EVENT_SUPPLIED: i16 = 7;
+pub const EVENT_ABILITY: i16 = 8;
+pub const EVENT_DECOY_BURST: i16 = 9;
+
+/// The bits of a sinking's detail that hold one of the codes below. With none, playback works out the
+/// cause.
+pub const CAUSE_BITS: i16 = 0x30;
+pub const CAUSE_MINE: i16 = 0x10;
+pub const CAUSE_RAM: i16 = 0x20;
+pub const CAUSE_DECOY: i16 = 0x30;
 
 /// The body whose pose a tick begins with. They take turns, so that no tick has much to record.
 pub fn body_due(tick: u32, has_prize: bool) -> Option<usize> {
@@ -216,8 +246,10 @@ pub fn fields_of(track: usize) -> &'static [Field] {
         EVENT_TRACK => Event::FIELDS,
         SCORE_TRACK => Score::FIELDS,
         STATUS_TRACKS..TORPEDO_TRACKS => Status::FIELDS,
-        TORPEDO_TRACKS..CAPTAIN_TRACKS => Run::FIELDS,
-        _ => Captain::FIELDS,
+        CAPTAIN_TRACKS..ABILITY_TRACKS => Captain::FIELDS,
+        ABILITY_TRACKS..DECOY_TRACKS => Clocks::FIELDS,
+        DECOY_TRACKS..MINE_TRACKS => Double::FIELDS,
+        _ => Run::FIELDS,
     }
 }
 

@@ -7,7 +7,8 @@ use super::records::*;
 use crate::base::maths::{TICK_S, wrap_rad};
 use crate::chat::{PlayerName, is_name_char};
 use crate::sim::combat::{
-    BattleEvent, Cause, HomingLock, LOCK_TICKS, Sub, SubId, Subs, Supply, Target, Team, Torpedo,
+    AbilityState, BattleEvent, Cause, Decoy, HomingLock, LOCK_TICKS, LaidMine, Sub, SubId, Subs,
+    Supply, Target, Team, Torpedo,
 };
 use crate::sim::match_rules::Seat;
 use crate::sim::sea::{Boat, Controls};
@@ -156,25 +157,68 @@ pub fn sub(sub: &mut Sub, motion: &Motion, status: Status, tick: u32, own: Seat)
     };
 }
 
+pub fn ability(clocks: Clocks, sub: &Sub) -> AbilityState {
+    let state = AbilityState {
+        wait_ticks: clocks.wait_ticks.unsigned_abs(),
+        active_ticks: clocks.active_ticks.unsigned_abs(),
+        silent_ticks: clocks.silent_ticks.unsigned_abs(),
+        used: clocks.used as u8,
+    };
+    state.limited_to(sub.stats.ability.as_ref())
+}
+
+/// Where something that runs straight on is, `ticks` after its record, and its velocity.
+fn run_on(position: [i16; 3], velocity: [i16; 3], ticks: f32) -> (Vec3, Vec3) {
+    let velocity = point(velocity, STEPS_PER_M * VELOCITY_TICKS as f32 * TICK_S);
+    let at = point(position, STEPS_PER_M) + velocity * ticks * TICK_S;
+    (at.clamp(LOWEST, HIGHEST), velocity)
+}
+
+/// The decoy of a track, if one is running, `ticks` after its record.
+pub fn decoy(double: Double, ticks: f32) -> Option<Decoy> {
+    (double.is_running != 0).then(|| {
+        let (position, velocity) = run_on(double.position, double.velocity, ticks);
+        let boat = Boat {
+            position,
+            velocity,
+            bearing_rad: f32::from(double.bearing) / STEPS_PER_RAD,
+            ..Boat::default()
+        };
+        Decoy { boat, hits: 0 }
+    })
+}
+
+/// The laid mine of a track, likewise.
+pub fn mine(run: Run, ticks: f32, subs: &Subs, own: Seat) -> Option<LaidMine> {
+    let by = boat_id(run.by, own)?;
+    let (position, velocity) = run_on(run.position, run.velocity, ticks);
+    Some(LaidMine {
+        position,
+        velocity,
+        by,
+        team: subs[by].team,
+        age_ticks: (f32::from(run.timer) - 1.0 + ticks) as u16,
+    })
+}
+
 /// The torpedo of a track, if one is running, `ticks` after its record.
 pub fn torpedo(run: Run, ticks: f32, subs: &Subs, own: Seat) -> Option<Torpedo> {
     let by = boat_id(run.by, own)?;
-    let velocity = point(run.velocity, STEPS_PER_M * VELOCITY_TICKS as f32 * TICK_S);
-    let at = point(run.position, STEPS_PER_M) + velocity * ticks * TICK_S;
+    let (at, velocity) = run_on(run.position, run.velocity, ticks);
     let heading = velocity.normalize_or(Vec3::X);
     Some(Torpedo {
         speed_m_per_s: velocity.length().clamp(0.0, FASTEST_TORPEDO_M_PER_S),
         is_homing: run.is_homing != 0,
         target: boat_id(run.target, own).map(Target::Sub),
         age_ticks: (f32::from(run.timer) - 1.0 + ticks) as u16,
-        ..Torpedo::launch(by, &subs[by], at.clamp(LOWEST, HIGHEST), heading, None)
+        ..Torpedo::launch(by, &subs[by], at, heading, None)
     })
 }
 
 pub fn event(event: Event, own: Seat) -> Option<BattleEvent> {
     let at = position(event.position, EVENT_STEPS_PER_M);
     let boat = boat_id(event.boat, own);
-    let culprit = boat_id(event.detail, own);
+    let culprit = boat_id(event.detail & !CAUSE_BITS, own);
     let is_so = event.detail != 0;
     Some(match event.kind {
         EVENT_LAUNCH => BattleEvent::Launch {
@@ -191,8 +235,13 @@ pub fn event(event: Event, own: Seat) -> Option<BattleEvent> {
         EVENT_SUNK => BattleEvent::Sunk {
             target: Target::Sub(boat?),
             by: culprit,
-            // The likeliest, which `cause::fill_in` corrects.
-            cause: culprit.map_or(Cause::Rock, |_| Cause::Torpedo),
+            cause: match event.detail & CAUSE_BITS {
+                CAUSE_MINE => Cause::Mine,
+                CAUSE_RAM => Cause::Ram,
+                CAUSE_DECOY => Cause::Decoy,
+                // The likeliest, which `cause::fill_in` corrects.
+                _ => culprit.map_or(Cause::Rock, |_| Cause::Torpedo),
+            },
             at,
         },
         EVENT_BUMP => BattleEvent::Bump {
@@ -200,6 +249,8 @@ pub fn event(event: Event, own: Seat) -> Option<BattleEvent> {
             at,
             speed: (event.detail as u8).into(),
         },
+        EVENT_ABILITY => BattleEvent::Ability { by: boat?, at },
+        EVENT_DECOY_BURST => BattleEvent::DecoyBurst { by: boat?, at },
         EVENT_PING => BattleEvent::Ping(boat?),
         EVENT_MASK => BattleEvent::Mask(boat?, is_so),
         EVENT_SUPPLIED if is_so => BattleEvent::Supplied(boat?, Supply::Repair),

@@ -4,13 +4,18 @@ use super::{Recorder, Replay, ReplayInfo};
 use crate::base::assets::{RepoStorage, Storage};
 use crate::sim::bots::Skill;
 use crate::sim::combat::Battle;
-use crate::sim::loadout::{BOATS, Catalogue};
+use crate::sim::loadout::BoatClass;
 use crate::sim::match_rules::{Arena, MatchMode, MatchState, SEATS, Scoreboard};
 use crate::sim::sea::MapBundle;
 
 /// The sample of version 1.
 #[cfg(test)]
 pub const SAMPLE: &[u8] = include_bytes!("../../../tests/samples/battle-v1.replay");
+
+/// Among them are all six families.
+const CLASSES: [&str; SEATS] = [
+    "dabchick", "sprat", "lamprey", "garfish", "grebe", "nautilus", "angler", "dogfish",
+];
 
 /// Eight bots on the reef, each in a boat of its own, and their recorder.
 pub struct RecordedMatch {
@@ -28,11 +33,10 @@ impl RecordedMatch {
 
     pub fn on(storage: &dyn Storage, mode: MatchMode, seed: u64) -> Self {
         let arena = Arena::load(storage, "reef").unwrap();
-        let catalogue = Catalogue::load(storage).unwrap();
-        let seats = std::array::from_fn(|index| (catalogue.boats[index].stats(), Skill::Ace));
+        let stats = |id| BoatClass::load(storage, id).unwrap().stats();
+        let seats = CLASSES.map(|id| (stats(id), Skill::Ace));
         let (battle, state) = MatchState::spawn(&arena.world, mode, seats, seed);
-        let classes = std::array::from_fn(|index| BOATS[index]);
-        let info = ReplayInfo::new(&arena.world.map.name, classes, &battle, &state.scoreboard);
+        let info = ReplayInfo::new(&arena.world.map.name, CLASSES, &battle, &state.scoreboard);
         let map = MapBundle::collect(storage, None, "reef").unwrap();
         Self {
             recorder: Recorder::new(info, map.to_bytes()),

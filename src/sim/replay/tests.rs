@@ -45,6 +45,8 @@ fn described(event: &BattleEvent, own: Seat) -> (String, glam::Vec3) {
             format!("sunk {:?} {:?} {cause:?}", hull(target), by.map(seat)),
             at,
         ),
+        BattleEvent::Ability { by, at } => (format!("ability {}", seat(by)), at),
+        BattleEvent::DecoyBurst { by, at } => (format!("burst {}", seat(by)), at),
         BattleEvent::Ping(by) => (format!("ping {}", seat(by)), nowhere),
         BattleEvent::Mask(by, is_on) => (format!("mask {} {is_on}", seat(by)), nowhere),
         BattleEvent::Supplied(by, supply) => (format!("{supply:?} {}", seat(by)), nowhere),
@@ -58,6 +60,8 @@ fn has_status_of(shown: &Sub, real: &Sub) -> bool {
         && shown.is_afloat() == real.is_afloat()
         && shown.is_masked == real.is_masked
         && shown.homing == real.homing
+        && shown.ability.used == real.ability.used
+        && shown.decoy.is_some() == real.decoy.is_some()
         && shown.lock.is_some() == real.lock.is_some()
         && (shown.leak_ticks > 0) == (real.leak_ticks > 0)
 }
@@ -99,7 +103,20 @@ fn assert_plays_as_it_happened(
             }
             if lately.iter().all(|(it, _)| it.events.is_empty()) && around.iter().all(is_afloat) {
                 assert_eq!(sub.ping_age_ticks(), was.ping_age_ticks(), "{at}");
-                assert_eq!(sub.reload_ticks, was.reload_ticks, "{at}");
+                // A spread holds up the tubes with no event.
+                if !lately
+                    .iter()
+                    .any(|(it, _)| it.subs[seat.sub()].ability.is_active())
+                {
+                    assert_eq!(sub.reload_ticks, was.reload_ticks, "{at}");
+                }
+                assert_eq!(sub.ability, was.ability, "{at}");
+                if let Some((decoy, real)) = sub.decoy.as_ref().zip(was.decoy.as_ref()) {
+                    assert!(
+                        decoy.boat.position.distance(real.boat.position) < 1.5,
+                        "{at}"
+                    );
+                }
             }
             if seat.team() != own.team() && around.iter().all(is_afloat) {
                 let is_live = |battle: &Battle, team, id| {
@@ -125,6 +142,16 @@ fn assert_plays_as_it_happened(
                         && it.position.distance(torpedo.position) < 0.9
                 });
                 assert!(is_shown, "{at}: {torpedo:?} among {:?}", shown.torpedoes);
+            }
+        }
+
+        // Mines are looked at on every fourth.
+        if shown.tick % 4 == 3 {
+            assert_eq!(shown.hazards.laid.len(), real.hazards.laid.len(), "{at}");
+            for (mine, was) in shown.hazards.laid.iter().zip(real.hazards.laid.iter()) {
+                assert_eq!(own.seat_of(mine.by).sub(), was.by, "{at}");
+                assert!(mine.position.distance(was.position) < 0.9, "{at}");
+                kinds.insert("mine".into());
             }
         }
 
@@ -181,7 +208,9 @@ fn a_five_minute_battle_fits_in_68_kb_and_plays_as_it_happened_from_either_side(
     assert!(game.state.scoreboard.verdict.is_some());
     for seat in [0, 3, 6] {
         let kinds = assert_plays_as_it_happened(&replay, &history, Seat::ALL[seat]);
-        for kind in ["launch", "blast", "hit", "sunk", "ping", "mask", "bump"] {
+        for kind in [
+            "launch", "blast", "hit", "sunk", "ping", "mask", "bump", "ability", "burst", "mine",
+        ] {
             assert!(kinds.contains(kind), "{kinds:?}");
         }
     }

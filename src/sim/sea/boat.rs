@@ -3,7 +3,7 @@
 
 use glam::{Quat, Vec3};
 
-use super::{Knacks, World};
+use super::{Ability, Knacks, World};
 use crate::base::maths::{
     Capsule, FastMinMax, StateHasher, TICK_S, direction, ease, rotation, snap_to_zero, wrap_rad,
 };
@@ -23,7 +23,7 @@ const WEDGED_M: f32 = 0.1;
 /// Beyond the map a current sets in, this much faster for each metre out.
 const CURRENT_PER_M: f32 = 0.6;
 
-/// A boat's size and abilities, with its crew's effects included.
+/// A boat's size and performance, with its crew's effects included.
 #[derive(Clone, Debug, PartialEq)]
 pub struct BoatStats {
     /// From bow to stern.
@@ -51,6 +51,7 @@ pub struct BoatStats {
     /// How far its sonar reaches.
     pub sonar_m: f32,
     pub knacks: Knacks,
+    pub ability: Option<Ability>,
 }
 
 impl BoatStats {
@@ -76,6 +77,8 @@ pub struct Controls {
     /// Turn the masker on, or off.
     pub toggle_mask: bool,
     pub ping: bool,
+    /// Use the boat's ability, if it is ready.
+    pub ability: bool,
     /// Have the periscope up, on this bearing, if the boat is shallow enough.
     pub periscope: Option<f32>,
 }

@@ -1,10 +1,12 @@
 //! Maps, the solid world that is built from one, and a boat's physics in it.
 
+mod ability;
 mod boat;
 mod bundle;
 mod collision_grid;
 mod currents;
 mod floe;
+mod halocline;
 mod knacks;
 mod landmark;
 mod lights;
@@ -22,10 +24,14 @@ pub mod validate;
 pub mod weather;
 mod world;
 
+pub use ability::{
+    Ability, AbilityEffect, DecoyStats, Family, MendStats, MineStats, RamStats, SpreadStats,
+};
 pub use boat::{Boat, BoatStats, Controls};
 pub use bundle::MapBundle;
 pub use currents::Currents;
 pub use floe::Floe;
+pub use halocline::is_across;
 pub use knacks::{Knacks, Percent};
 pub use landmark::Placement;
 pub use lights::Lights;

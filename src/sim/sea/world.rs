@@ -3,6 +3,7 @@
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::collision_grid::CollisionGrid;
+use super::halocline;
 use super::map::Map;
 use super::{Currents, Floe, Lights, Placement, Rock, Roof, SeaSurface, Seabed};
 use crate::base::assets::{Diagnostic, Storage, load_toml};
@@ -163,12 +164,12 @@ impl World {
 
     /// Whether a point is under the halocline, on a map that has one.
     pub fn is_below_halocline(&self, point: Vec3) -> Option<bool> {
-        self.halocline_y().map(|y| point.y < y)
+        self.halocline_y().map(|y| halocline::is_below(y, point))
     }
 
     /// Whether the halocline lies between two points.
     pub fn crosses_halocline(&self, from: Vec3, to: Vec3) -> bool {
-        self.is_below_halocline(from) != self.is_below_halocline(to)
+        (self.halocline_y()).is_some_and(|y| halocline::is_across(y, from, to))
     }
 
     /// The move that brings a point back on to the map: zero if it is on it.

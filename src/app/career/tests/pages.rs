@@ -63,12 +63,12 @@ fn the_shipyard_holds_back_what_is_above_the_players_rank_unless_they_own_it() {
     let mut game = start(&card_with(&progress), "");
     assert_shows(&game, &["Next: Grebe"]);
     assert_eq!(
-        press(&mut game, "[Shipyard] [Grebe] A")["screen"],
+        press(&mut game, "[Shipyard] X [Grebe] A")["screen"],
         "shipyard"
     );
     assert_shows(&game, &["Costs 800, from rank 3"]);
     let outfit = |game: &mut Game, moves| press(game, moves)["progress"]["outfit"].clone();
-    assert_eq!(outfit(&mut game, "[Garfish] A A")["boat"], "garfish");
+    assert_eq!(outfit(&mut game, "X [Garfish] A A")["boat"], "garfish");
     assert_eq!(outfit(&mut game, "[Walrus] A")["boat"], "walrus");
     assert_eq!(outfit(&mut game, "L X [Lifeboat] A")["paint"], "works");
     assert_shows(&game, &["Yours at rank 7"]);

@@ -98,7 +98,7 @@ fn no_instrument_is_stale_in_a_whole_battle_and_over_a_third_of_them_are_kept() 
     let buttons = Vec::from_iter((Buttons::all() - Buttons::START).iter());
     console.play(&mut game, 3000, &buttons);
     game.set_keycaps(Keycaps {
-        buttons: ["K"; 14],
+        buttons: ["K"; 15],
         ..Keycaps::CONSOLE
     });
     console.play(&mut game, 300, &buttons);

@@ -3,7 +3,7 @@
 use super::content_index::ContentIndex;
 use crate::app::save::{ItemKind, Progress};
 use crate::base::rank::Rank;
-use crate::sim::loadout::{BOATS, CREW_SLOTS, CrewMember, Loadout};
+use crate::sim::loadout::{BOATS, BoatClass, CREW_SLOTS, CrewMember, Loadout};
 
 /// Something on sale, by its kind and its index among that kind.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -78,6 +78,10 @@ impl ShopItem {
         content: &'a ContentIndex,
     ) -> Option<&'a CrewMember> {
         (self.crew_member(content)).filter(|member| progress.is_missing(member))
+    }
+
+    pub fn boat_class(self, content: &ContentIndex) -> Option<&BoatClass> {
+        (self.kind == ItemKind::Boats).then(|| &content.catalogue.boats[self.index])
     }
 
     pub fn is_owned(self, progress: &Progress, content: &ContentIndex) -> bool {

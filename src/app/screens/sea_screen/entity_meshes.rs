@@ -18,6 +18,7 @@ use crate::render::{FrameBuilder, GpuResources, HaloclineView, StereoCamera, Wre
 use crate::sim::combat::{
     Battle, MAX_SHIPS, MAX_SUBS, PLAYER, Ship, ShipKind, Sub, SubId, Supply, Team,
 };
+use crate::sim::loadout::BOATS;
 use crate::sim::mission::PlaySession;
 
 /// What the other team's boats are painted in, unless they are too large to be a player's.
@@ -42,6 +43,7 @@ enum Prop {
     Torpedo,
     Homing,
     Mine,
+    LaidMine,
     Charge,
     Repair,
     Ammo,
@@ -52,10 +54,11 @@ enum Prop {
     RedHome,
 }
 
-const PROP_MODELS: [&str; 11] = [
+const PROP_MODELS: [&str; 12] = [
     "torpedo",
     "homing",
     "mine",
+    "laid-mine",
     "charge",
     "crate-repair",
     "crate-ammo",
@@ -134,34 +137,14 @@ impl EntityMeshes {
         storage: &dyn Storage,
         resources: &mut GpuResources,
     ) -> Result<(), Diagnostic> {
-        let (model, paint) = match self.0.len() {
-            _ if self.is_complete(session) => return Ok(()),
-            index if index < FIRST_SHIP => (PROP_MODELS[index], ""),
-            index if index < PLAYERS_BOAT => {
-                let kind = ShipKind::ALL[index - FIRST_SHIP];
-                if !session.may_have_ship(kind) {
-                    // It is never drawn, so any mesh can hold its place.
-                    self.0.push(self.0[0].clone());
-                    return Ok(());
-                }
-                (kind.model(), "")
-            }
-            PLAYERS_BOAT => (session.models[0].as_str(), own_paint),
-            index => {
-                let model = session.models[(index - PLAYERS_BOAT - 1) / 2].as_str();
-                let is_red = (index - PLAYERS_BOAT).is_multiple_of(2);
-                (
-                    model,
-                    if is_red && crate::sim::loadout::BOATS.contains(&model) {
-                        RED_PAINT
-                    } else {
-                        ""
-                    },
-                )
-            }
-        };
-        self.0
-            .push(builder.build(model, paint, storage, resources)?);
+        if !self.is_complete(session) {
+            let mesh = match model_and_paint(self.0.len(), session, own_paint) {
+                Some((model, paint)) => builder.build(model, paint, storage, resources)?,
+                // It is never drawn, so any mesh can hold its place.
+                None => self.0[0].clone(),
+            };
+            self.0.push(mesh);
+        }
         Ok(())
     }
 
@@ -244,6 +227,25 @@ impl EntityMeshes {
                 _ => placer.boat(mesh, sub, &presentation.boats[id.0]),
             }
         }
+        for (id, sub) in battle
+            .subs
+            .with_ids()
+            .filter(|(_, sub)| sub.decoy.is_some())
+        {
+            let (Some(double), mesh) = (sub.double(), boat_mesh(id)) else {
+                continue;
+            };
+            match &mut others {
+                Some(others)
+                    if !others.is_full() && placer.has_room(mesh, double.boat.position) =>
+                {
+                    others.add_decoy((id, &double), &self.0[mesh], view, camera);
+                    placer.reserved_draws = others.draws;
+                    placer.reserved_triangles = others.triangles;
+                }
+                _ => placer.boat(mesh, &double, &BoatAnimation::AT_REST),
+            }
+        }
         for ship in ships {
             placer.ship(ship, is_above_water);
         }
@@ -251,11 +253,37 @@ impl EntityMeshes {
             return;
         }
         placer.reach_m = f32::INFINITY;
-        place_props(session, &mut placer);
+        place_props(session, viewpoint.watched, &mut placer);
         for &(id, mesh) in &sunk {
             placer.boat(mesh, &battle.subs[id], &presentation.boats[id.0]);
         }
     }
+}
+
+/// What the mesh at an index is made from, unless the session can have no use for it.
+fn model_and_paint<'a>(
+    index: usize,
+    session: &'a PlaySession,
+    own_paint: &'a str,
+) -> Option<(&'a str, &'a str)> {
+    if index < FIRST_SHIP {
+        return Some((PROP_MODELS[index], ""));
+    }
+    if index < PLAYERS_BOAT {
+        let kind = ShipKind::ALL[index - FIRST_SHIP];
+        return session.may_have_ship(kind).then(|| (kind.model(), ""));
+    }
+    let Some(place) = index.checked_sub(PLAYERS_BOAT + 1) else {
+        return Some((&session.models[0], own_paint));
+    };
+    let (number, team) = (place / 2, Team::BOTH[place % 2]);
+    let model = session.models[number].as_str();
+    let is_painted = team == Team::Red && BOATS.contains(&model);
+    // A replay is watched from either side, and a mission's boats are yet to be spawned.
+    let may_come = session.playback().is_some() || session.scoreboard().is_none() && number > 0;
+    let mut subs = session.battle.subs.with_ids();
+    (may_come || subs.any(|(id, sub)| sub.team == team && session.model_index(id) == Some(number)))
+        .then_some((model, if is_painted { RED_PAINT } else { "" }))
 }
 
 /// Draws meshes while the budget lasts. Most things are out of sight, so it works out a pose only
@@ -395,7 +423,7 @@ fn salvage_props(battle: &Battle, at: Vec3, turning: &dyn Fn() -> Quat, placer: 
 }
 
 /// Places all that is neither a boat nor a ship, the most important first.
-fn place_props(session: &PlaySession, placer: &mut Placer) {
+fn place_props(session: &PlaySession, watched: SubId, placer: &mut Placer) {
     let battle = &session.battle;
     let tick = battle.tick;
     let spun =
@@ -424,6 +452,9 @@ fn place_props(session: &PlaySession, placer: &mut Placer) {
         placer.prop(Prop::Charge, charge.position, 1.0, &|| {
             turning() * spun(Vec3::X, 70)
         });
+    }
+    for mine in battle.perception(watched).laid_mines() {
+        placer.prop(Prop::LaidMine, mine.position, 1.0, &turning);
     }
     // The near mines first: they are the ones that matter.
     let eye = placer.camera.position;

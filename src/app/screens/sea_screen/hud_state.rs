@@ -3,6 +3,7 @@
 
 use glam::Vec3;
 
+use super::ability_coach::AbilityCoach;
 use super::viewpoint::ViewMode;
 use crate::app::ui::hud::{Captions, Feed, HudNotice, RADIO_PX, Threat};
 use crate::base::maths::ease;
@@ -19,6 +20,7 @@ pub struct HudState {
     pub notice: HudNotice,
     pub captions: Captions,
     pub feed: Feed,
+    pub coach: AbilityCoach,
     pub threat: Option<Threat>,
     /// What sank the player's boat, while it is a wreck.
     pub loss: Option<Loss>,
@@ -56,6 +58,10 @@ impl HudState {
             self.threat =
                 Threat::next(self.threat, battle.perception(PLAYER), lock, special, world);
             self.feed.tick(&battle.events);
+            // A hint that a warning covers would be spent unread.
+            if self.threat.is_none() && session.playback().is_none() {
+                self.coach.tick(battle.perception(PLAYER));
+            }
         }
         let is_afloat = battle.subs[PLAYER].is_afloat();
         // Online the event comes after the wreck, and in a replay it may come before.
@@ -89,6 +95,18 @@ impl HudState {
                 }
                 BattleEvent::Supplied(PLAYER, Supply::Ammo) => {
                     self.notice = HudNotice::new("Homing torpedoes aboard")
+                }
+                BattleEvent::Ability { .. } | BattleEvent::DecoyBurst { .. }
+                    if session.playback().is_none() =>
+                {
+                    // The R of the chord may just have been refused, as a lock.
+                    if matches!(*event, BattleEvent::Ability { by: PLAYER, .. }) {
+                        self.notice = HudNotice::default();
+                    }
+                    let perception = battle.perception(PLAYER);
+                    if let Some(text) = self.coach.take_event(*event, perception, &battle.subs) {
+                        self.notice = HudNotice::new(text);
+                    }
                 }
                 _ => {}
             }

@@ -8,7 +8,7 @@ use crate::app::ui::panel::MORSE_KEY;
 use crate::app::ui::{ControlState, MorseKey, PanelMode};
 use crate::audio::{Mixer, Sound};
 use crate::chat::{Audience, ChatMessage};
-use crate::sim::combat::{Battle, PERISCOPE_DEPTH_M, PLAYER};
+use crate::sim::combat::{AbilityRefusal, Battle, PERISCOPE_DEPTH_M, PLAYER};
 use crate::sim::mission::{PlaySession, SceneInfo};
 use crate::sim::sea::{Controls, World};
 
@@ -16,6 +16,9 @@ use crate::sim::sea::{Controls, World};
 const LOADING: &str = "The tubes are loading";
 /// How much of a notice's usual time [`LOADING`] is shown for.
 const LOADING_SHARE: f32 = 0.4;
+/// The rules would allow it, and waste a use.
+const NOTHING_TO_MEND: &str = "Nothing to mend";
+const LOWER_PERISCOPE: &str = "Lower the periscope first, with {periscope}";
 const SKIP: Buttons = Buttons::A;
 
 /// The button that skips the cutscene, while one plays. The kill cam is everybody's: nobody
@@ -116,6 +119,9 @@ impl SeaInput {
             self.holds_periscope_up || wants_periscope && !is_covered,
         );
         self.control_state.update_lock(own);
+        if refusal == Some(NOTHING_TO_MEND) {
+            self.control_state.cancel(InputAction::Ability);
+        }
         let was_pressed = |action| self.control_state.was_pressed(action);
         self.shows_map ^= was_pressed(InputAction::Map);
         let watches_another = !own.is_afloat() && was_pressed(InputAction::Fire);
@@ -154,6 +160,15 @@ impl SeaInput {
                 "No air: surface to fill the tanks"
             }
             InputAction::Masker if battle.is_tug(PLAYER) => "No masking with a tow",
+            InputAction::Ability => match AbilityRefusal::of(own, battle.is_tug(PLAYER)) {
+                Some(AbilityRefusal::HasNone | AbilityRefusal::Sunk) => "This boat has no ability",
+                Some(AbilityRefusal::UsedUp) => "None left: find an ammunition crate",
+                Some(AbilityRefusal::NotReady) => "Not ready yet",
+                Some(AbilityRefusal::Towing) => "Not with a tow",
+                Some(AbilityRefusal::PeriscopeUp) => LOWER_PERISCOPE,
+                None if battle.perception(PLAYER).would_mend() == Some(false) => NOTHING_TO_MEND,
+                None => return None,
+            },
             InputAction::Sonar if own.sonar_ticks > 1 => "Sonar is recharging",
             InputAction::Periscope | InputAction::View if self.holds_periscope_up => {
                 "The periscope stays up in this round"
@@ -161,9 +176,7 @@ impl SeaInput {
             InputAction::Periscope if !own.can_raise_periscope() => {
                 "Rise above 7 m for the periscope"
             }
-            InputAction::View if own.periscope.is_some() => {
-                "Lower the periscope first, with {periscope}"
-            }
+            InputAction::View if own.periscope.is_some() => LOWER_PERISCOPE,
             _ => return None,
         })
     }

@@ -16,7 +16,7 @@ use crate::app::screens::Comms;
 use crate::app::settings::Settings;
 use crate::app::ui::hud::{Helm, Layout};
 use crate::app::ui::menu::MenuArt;
-use crate::app::ui::panel::{Panel, Plot};
+use crate::app::ui::panel::{Panel, Plot, draw_ability_button};
 use crate::app::ui::{ALARM, IVORY, Painter2d, PanelMode, hud};
 use crate::base::maths::TICKS_PER_SECOND;
 use crate::chat::{PlayerName, SenderRelation};
@@ -207,7 +207,8 @@ impl Instruments<'_> {
         self.state.notice.draw_at_sea(painter, layout);
         if own.is_afloat() {
             let is_off_the_map = self.world.offset_to_bounds(own.boat.position) != Vec3::ZERO;
-            let hint = self.hint().or_else(|| water_hint(own, self.world));
+            let hint =
+                (self.hint().or(self.state.coach.hint())).or_else(|| water_hint(own, self.world));
             hud::draw_troubles(painter, layout, own, is_off_the_map, hint, tick);
         } else if self.viewpoint.watched != PLAYER {
             self.draw_wait(painter, layout);
@@ -368,6 +369,7 @@ impl Instruments<'_> {
             self.own().controls.fire,
             self.comms.key.is_down(),
         );
+        draw_ability_button(painter, self.own());
         match self.input.panel_mode(&self.comms.key) {
             PanelMode::Scope => panel.draw_instruments(painter, &plot(), is_bow_view, false),
             PanelMode::Map => panel.draw_map(painter, &plot()),

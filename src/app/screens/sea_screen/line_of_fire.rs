@@ -29,7 +29,7 @@ pub struct LineOfFire {
 
 impl LineOfFire {
     pub fn update(&mut self, battle: &Battle, target: Option<Target>) {
-        let change = match target.and_then(|target| battle.afloat(target)) {
+        let change = match target.and_then(|target| battle.apparent(target)) {
             Some((_, hull, _)) => {
                 let half_m = hull.a.distance(hull.b) / 2.0 + hull.radius;
                 self.target = (hull.a.midpoint(hull.b), half_m);

@@ -2,6 +2,7 @@
 //!
 //! Only [`SeaInput`] and chat reach into the session. The other parts read it, and are for show.
 
+mod ability_coach;
 mod chat;
 mod death_camera;
 mod entity_meshes;

@@ -4,8 +4,9 @@
 use arrayvec::ArrayVec;
 
 use super::entity_meshes::placed;
+use super::presentation::BoatAnimation;
 use super::view::SeaView;
-use super::visibility::torpedo_opacity;
+use super::visibility::{Visibility, torpedo_opacity};
 use crate::base::maths::{FastMinMax, ramp};
 use crate::render::underwater::{LampBatch, Rims, VesselMesh, VesselPose};
 use crate::render::{FrameBuilder, StereoCamera};
@@ -40,6 +41,10 @@ struct OtherBoat<'a> {
     layer: BoatLayer,
     mesh: &'a VesselMesh,
     pose: VesselPose,
+    /// The opacity of its lamps.
+    lit: f32,
+    /// Whether it is not the boat, but the boat's decoy.
+    is_decoy: bool,
 }
 
 /// The boats that are in view in one frame.
@@ -57,10 +62,41 @@ impl<'a> OtherBoats<'a> {
     }
 
     /// Adds a boat, if any of it shows.
-    #[inline(never)]
     pub fn add(&mut self, id: SubId, mesh: &'a VesselMesh, view: &SeaView, camera: &StereoCamera) {
         let sub = &view.session.battle.subs[id];
-        let animation = &view.presentation.boats[id.0];
+        self.add_hull(
+            (id, sub),
+            &view.presentation.boats[id.0],
+            mesh,
+            camera,
+            false,
+        );
+    }
+
+    /// Adds the [double](Sub::double) that a boat's decoy makes.
+    #[cold]
+    pub fn add_decoy(
+        &mut self,
+        double: (SubId, &Sub),
+        mesh: &'a VesselMesh,
+        view: &SeaView,
+        camera: &StereoCamera,
+    ) {
+        let mut animation = view.presentation.boats[double.0.0];
+        let (watched, battle) = (view.viewpoint.watched, &view.session.battle);
+        animation.visibility = Visibility::of_decoy(double, watched, battle, view.world);
+        self.add_hull(double, &animation, mesh, camera, true);
+    }
+
+    #[inline(never)]
+    fn add_hull(
+        &mut self,
+        (id, sub): (SubId, &Sub),
+        animation: &BoatAnimation,
+        mesh: &'a VesselMesh,
+        camera: &StereoCamera,
+        is_decoy: bool,
+    ) {
         let at = sub.boat.position;
         let scale = magnification(sub, camera);
         if animation.visibility.lamps == 0.0 || !mesh.is_in_view(camera, at, scale, f32::MAX) {
@@ -91,6 +127,8 @@ impl<'a> OtherBoats<'a> {
             layer,
             mesh,
             pose,
+            lit: animation.visibility.lamps,
+            is_decoy,
         });
     }
 
@@ -137,11 +175,19 @@ impl<'a> OtherBoats<'a> {
                     lamps.add_torpedo(torpedo, opacity);
                 }
             }
-            for OtherBoat { id, mesh, pose, .. } in &self.boats {
-                let sub = &battle.subs[*id];
-                if sub.team == team && *id != view.viewpoint.watched {
-                    let lit = view.presentation.boats[id.0].visibility.lamps;
-                    lamps.add_boat(sub, &pose.to_world, mesh.lamps(), [pose.opacity, lit]);
+            for boat in &self.boats {
+                let sub = &battle.subs[boat.id];
+                if sub.team != team {
+                    continue;
+                }
+                let mut light = |sub: &Sub| {
+                    let opacities = [boat.pose.opacity, boat.lit];
+                    lamps.add_boat(sub, &boat.pose.to_world, boat.mesh.lamps(), opacities);
+                };
+                if boat.is_decoy {
+                    sub.double().iter().for_each(light);
+                } else if boat.id != view.viewpoint.watched {
+                    light(sub);
                 }
             }
         }

@@ -147,10 +147,12 @@ impl Presentation {
             radius,
         });
         // Shoals flash and bolt from an enemy that is masked or unfound, which is how an eye finds it.
-        let lurkers = boats.filter(is_unseen).map(|(sub, _)| Capsule {
-            radius: sub.stats.radius_m + LURKER_FRIGHT_M,
-            ..sub.capsule()
-        });
+        let lurkers = boats
+            .filter(|it| is_unseen(it) && it.0.decoy.is_none())
+            .map(|(sub, _)| Capsule {
+                radius: sub.stats.radius_m + LURKER_FRIGHT_M,
+                ..sub.capsule()
+            });
         let threats = self.effects.shock_waves().chain(lurkers).chain(runs);
         school.queue(centre, hulls.filter(is_near), threats.filter(is_near));
     }

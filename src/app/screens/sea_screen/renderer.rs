@@ -14,10 +14,10 @@ use crate::gpu::frame::limits::{BUDGET_DRAWS, BUDGET_TRIANGLES};
 use crate::render::above_water::{AboveWater, Wakes};
 use crate::render::underwater::{
     Backdrop, FishRenderer, HaloclineSheet, Rims, Scenery, SeaLight, Sprites, Waves,
-    add_boss_lights, draw_startled_fish,
+    add_ability_lights, add_boss_lights, draw_startled_fish,
 };
 use crate::render::{FrameBuilder, HaloclineView, QuadBatch, StereoCamera, StereoPass, WorldDraws};
-use crate::sim::combat::{Battle, Ship, ShipKind, lamplight};
+use crate::sim::combat::{Battle, Ship, ShipKind, SubId, lamplight};
 
 /// Wakes and smoke stop short of the budget by this much, which the weather and the HUD need.
 const MARKS_SPARE_TRIANGLES: usize = 2000;
@@ -223,6 +223,13 @@ impl SeaRenderer {
                 draw_startled_fish(builder, camera, &spectacle.hidden_hulls, tick);
             }
             (self.sprites).draw_lamps(builder, camera, tick, |lamps| others.light(lamps, view));
+            let battle = &view.session.battle;
+            if !battle.hazards.laid.is_empty() || subs.iter().any(|it| it.ability.is_active()) {
+                self.sprites.draw_lamps(builder, camera, tick, |lamps| {
+                    let opacity = |id: SubId| view.presentation.boats[id.0].visibility.lamps;
+                    add_ability_lights(lamps, battle, view.viewpoint.watched, &opacity);
+                });
+            }
             if view.session.bosses().next().is_some() {
                 self.sprites.draw_lamps(builder, camera, tick, |lamps| {
                     for (id, boss) in view.session.bosses() {

@@ -12,9 +12,11 @@ use crate::app::ui::panel::SWEEP_TICKS;
 use crate::audio::{Mixer, Sound, distance_attenuation};
 use crate::base::maths::{direction, ramp};
 use crate::render::{Cue, CueKind, HaloclineView};
-use crate::sim::combat::{BattleEvent, Bearing, BearingKind, PLAYER, SubId, Supply, Target};
+use crate::sim::combat::{
+    AbilityRefusal, BattleEvent, Bearing, BearingKind, PLAYER, SubId, Supply, Target,
+};
 use crate::sim::mission::{PlaySession, Scene};
-use crate::sim::sea::World;
+use crate::sim::sea::{Family, World};
 
 /// Another vessel's screws are heard from this far.
 const SCREWS_HEARD_M: f32 = 110.0;
@@ -36,6 +38,7 @@ pub struct AudioState {
     has_periscope: bool,
     is_breathing: bool,
     has_contact: bool,
+    is_ability_waiting: bool,
     /// The address of the objective's text, which identifies it, and the objective's progress.
     objective: Option<(usize, Option<(u16, u16)>)>,
     radio_ticks: u32,
@@ -48,6 +51,7 @@ impl AudioState {
         Self {
             has_periscope: own.periscope.is_some(),
             is_breathing: own.is_surfaced() && !own.is_masked && own.air_s < own.stats.air_s,
+            is_ability_waiting: own.ability.wait_ticks > 0,
             has_contact: !session.battle.contacts(own.team).is_empty(),
             objective: session
                 .objective()
@@ -108,8 +112,8 @@ impl Listener<'_> {
             return;
         };
         let (sound, every_ticks) = match threat.kind {
-            ThreatKind::Homing | ThreatKind::Torpedo => (Sound::Incoming, 20),
-            ThreatKind::Lock | ThreatKind::Special(_) => (Sound::LockAlarm, 24),
+            ThreatKind::Homing | ThreatKind::Torpedo | ThreatKind::Ram => (Sound::Incoming, 20),
+            ThreatKind::Lock | ThreatKind::Mine | ThreatKind::Special(_) => (Sound::LockAlarm, 24),
             // Their splash has been heard.
             ThreatKind::Charges => return,
         };
@@ -131,6 +135,10 @@ impl Listener<'_> {
         let cues = [
             (Sound::Periscope, now.has_periscope != before.has_periscope),
             (Sound::Contact, now.has_contact && !before.has_contact),
+            (
+                Sound::Ready,
+                before.is_ability_waiting && AbilityRefusal::of(own, false).is_none(),
+            ),
             (Sound::Breath, now.is_breathing && !before.is_breathing),
             (
                 Sound::Objective,
@@ -265,12 +273,28 @@ impl Listener<'_> {
                     0.0,
                 ),
                 BattleEvent::Splash(at) => (Sound::Splash, at, 1.0, 0.0),
+                BattleEvent::Ability { by, at }
+                    if battle.perception(PLAYER).notices_ability(by, at)
+                        && let Some(family) = battle.subs[by].family() =>
+                {
+                    let kicks = by == PLAYER && matches!(family, Family::Ram | Family::Spread);
+                    (
+                        ability_sound(family),
+                        at,
+                        1.0,
+                        if kicks { 0.4 } else { 0.0 },
+                    )
+                }
+                BattleEvent::DecoyBurst { at, .. } => (Sound::Decoy, at, 1.0, 0.0),
                 _ => continue,
             };
             let (pan, distance_m) = self.pan_and_distance(at);
             mixer.play_from(sound, volume, pan, distance_m);
-            // The player's own shot needs no caption.
-            if !matches!(event, BattleEvent::Launch { by: PLAYER, .. }) {
+            // The player's own shot or ability needs no caption.
+            if !matches!(
+                event,
+                BattleEvent::Launch { by: PLAYER, .. } | BattleEvent::Ability { by: PLAYER, .. }
+            ) {
                 self.hud
                     .captions
                     .hear(sound, volume * distance_attenuation(distance_m), pan);
@@ -319,7 +343,7 @@ impl Listener<'_> {
             / 2.0;
         let running = if !sub.is_afloat() {
             0.0
-        } else if sub.is_masked {
+        } else if sub.is_masked || sub.is_silent() {
             0.3
         } else {
             1.0
@@ -333,11 +357,11 @@ impl Listener<'_> {
         mixer.set_loop(Sound::Leak, f32::from(sub.leak_ticks > 0), 1.0);
         mixer.set_loop(Sound::Wind, f32::from(self.viewpoint.is_above_water()), 1.0);
 
-        let is_audible = |target: &Target| !matches!(*target, Target::Sub(index) if index == watched || battle.subs[index].is_masked);
+        let is_audible = |target: &Target| !matches!(*target, Target::Sub(index) if index == watched || battle.subs[index].is_hidden());
         let heard = battle
             .targets()
             .filter(|target| is_audible(target) && self.is_placed(*target))
-            .filter_map(|target| battle.afloat(target))
+            .filter_map(|target| battle.apparent(target))
             .map(|(team, hull, velocity)| {
                 let share = if team == sub.team { FRIEND_VOLUME } else { 1.0 };
                 let (pan, distance_m) = self.pan_and_distance(hull.a);
@@ -358,5 +382,16 @@ impl Listener<'_> {
         self.hud
             .captions
             .hear(Sound::Leak, f32::from(sub.leak_ticks > 0), 0.0);
+    }
+}
+
+fn ability_sound(family: Family) -> Sound {
+    match family {
+        Family::Mend => Sound::Mend,
+        Family::Decoy => Sound::Decoy,
+        Family::Ram => Sound::Ram,
+        Family::Silent => Sound::Silent,
+        Family::Spread => Sound::Spread,
+        Family::Mine => Sound::Mine,
     }
 }

@@ -69,7 +69,9 @@ impl Spectacle {
         self.line_of_fire.update(battle, viewpoint.target);
         self.hidden_hulls.clear();
         for ((seed, sub), animation) in (0..).zip(battle.subs.iter()).zip(boats) {
-            if sub.team == Team::Red && animation.visibility.lamps < 0.5 && sub.is_afloat() {
+            // A client is sent no wake of a boat whose decoy it takes for it.
+            let is_lurking = sub.team == Team::Red && sub.is_afloat() && sub.decoy.is_none();
+            if is_lurking && animation.visibility.lamps < 0.5 {
                 let faded = 1.0 - 2.0 * animation.visibility.lamps;
                 let Some(hidden) = betrayal(sub, seed, faded, world, viewpoint.focus) else {
                     continue;

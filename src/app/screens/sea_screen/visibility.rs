@@ -3,12 +3,15 @@
 
 use crate::base::maths::{FastMinMax, ramp};
 use crate::sim::combat::{
-    Battle, SIGHT_ACROSS_M, Sub, SubId, Target, Team, Torpedo, lamplight, sight_range_m,
+    Battle, SIGHT_ACROSS_M, SILENT_SEEN_M, Sub, SubId, Target, Team, Torpedo, lamplight,
+    sight_range_m,
 };
 use crate::sim::sea::World;
 
 /// The opacity of a masked boat to its own team.
 const GHOST_OPACITY: f32 = 0.35;
+/// The same for one on its silent drive, and for a decoy, which must not hide what lies beyond it.
+const FAINT_OPACITY: f32 = 0.6;
 /// The opacity of a known boat that is far across the halocline.
 const ACROSS_OPACITY: f32 = 0.65;
 /// A known boat looms out of the murk over this much more than the range of sight.
@@ -41,6 +44,7 @@ impl Visibility {
         match (sub.is_masked, sub.team) {
             (true, Team::Blue) => Self::both(GHOST_OPACITY),
             (true, Team::Red) => Self::HIDDEN,
+            (false, Team::Blue) if sub.is_silent() => Self::both(FAINT_OPACITY),
             (false, _) => Self::PLAIN,
         }
     }
@@ -48,13 +52,25 @@ impl Visibility {
     /// As seen from the boat `from`. Online an enemy that has not been found is not sent, and is
     /// marked as masked; offline it is hidden here, so the two look alike.
     pub fn under_water(id: SubId, from: SubId, battle: &Battle, world: &World) -> Self {
-        let sub = &battle.subs[id];
+        Self::of_hull((id, &battle.subs[id]), from, battle, world)
+    }
+
+    /// That of the [double](Sub::double) that a boat's decoy makes.
+    pub fn of_decoy(double: (SubId, &Sub), from: SubId, battle: &Battle, world: &World) -> Self {
+        let mut visibility = Self::of_hull(double, from, battle, world);
+        if double.1.team == Team::Blue {
+            visibility.hull *= FAINT_OPACITY;
+        }
+        visibility
+    }
+
+    fn of_hull((id, sub): (SubId, &Sub), from: SubId, battle: &Battle, world: &World) -> Self {
         let most = Self::close_up(sub);
         // A wreck takes the fog.
         if most == Self::HIDDEN || !sub.is_afloat() {
             return most;
         }
-        let [at, eye] = [id, from].map(|id| battle.subs[id].boat.position);
+        let (at, eye) = (sub.boat.position, battle.subs[from].boat.position);
         let range_m = at.distance(eye);
         let is_across = world.crosses_halocline(at, eye);
         let sight_m = battle.detection.sight_m;
@@ -63,7 +79,13 @@ impl Visibility {
                 .any(|contact| contact.is_live && contact.target == Target::Sub(id));
         if !is_known {
             let shows_lamps = lamplight(sub, world) > 0.0;
-            let most_m = if is_across { SIGHT_ACROSS_M } else { sight_m };
+            let most_m = if sub.is_silent() {
+                SILENT_SEEN_M
+            } else if is_across {
+                SIGHT_ACROSS_M
+            } else {
+                sight_m
+            };
             let found_m =
                 sight_range_m(&battle.subs[from], at, shows_lamps, most_m, world).at_most(most_m);
             return Self::both(ramp(

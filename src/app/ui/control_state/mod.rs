@@ -19,6 +19,9 @@ const DETENT: f32 = 0.1;
 const TAKEOVER_CHANGE: f32 = 0.1;
 const TAKEOVER_TILT: f32 = 0.4;
 
+/// A touch this near to a button presses it.
+const TOUCH_MARGIN_PX: f32 = 6.0;
+
 /// At full tilt and no zoom, the periscope turns this fast.
 const SCOPE_RAD_PER_S: f32 = 1.0;
 const MAX_ZOOM: f32 = 4.0;
@@ -52,6 +55,8 @@ pub enum PanelMode {
 
 /// The torpedo button on the panel.
 pub const FIRE_BUTTON: Shape = Shape::circle(289.0, 213.0, 18.0);
+/// The button for the boat's ability, between the rudder and the torpedo button.
+pub const ABILITY_BUTTON: Shape = Shape::rectangle(241.0, 206.0, 28.0, 22.0).rounded(4.0);
 /// The morse key on the panel.
 pub const MORSE_KEY: Shape = Shape::circle(31.0, 213.0, 18.0);
 
@@ -233,6 +238,12 @@ impl ControlState {
             }
         };
         read(InputAction::Fire, FIRE_BUTTON);
+        if !input
+            .touch
+            .is_some_and(|it| FIRE_BUTTON.grown(TOUCH_MARGIN_PX).contains(it))
+        {
+            read(InputAction::Ability, ABILITY_BUTTON);
+        }
         match panel_mode {
             PanelMode::Scope => {
                 for (action, switch, _) in SWITCHES {
@@ -277,6 +288,11 @@ impl ControlState {
     /// Whether an action began in this tick.
     pub fn was_pressed(&self, action: InputAction) -> bool {
         self.actions[action as usize].1
+    }
+
+    /// Forgets a press that has been refused.
+    pub fn cancel(&mut self, action: InputAction) {
+        self.actions[action as usize] = (false, false);
     }
 
     /// Lets go of a lock that has launched its torpedo, so that the next one needs a new press.
@@ -341,6 +357,7 @@ impl ControlState {
             lock: pilot.lock || self.is_held(InputAction::Homing),
             toggle_mask: pilot.toggle_mask || self.was_pressed(InputAction::Masker),
             ping: pilot.ping || self.was_pressed(InputAction::Sonar),
+            ability: pilot.ability || self.was_pressed(InputAction::Ability),
             periscope: self.scope_rad.or(pilot.periscope),
         }
     }
@@ -350,7 +367,7 @@ impl ControlState {
         self.gripped.is_none()
             && input
                 .touch
-                .is_some_and(|pixel| button.grown(6.0).contains(pixel))
+                .is_some_and(|pixel| button.grown(TOUCH_MARGIN_PX).contains(pixel))
     }
 }
 

@@ -91,7 +91,8 @@ fn invert_y_makes_up_dive() {
 
 #[test]
 fn each_switch_answers_a_touch_and_its_button_once() {
-    for (deed, shape, _) in SWITCHES {
+    let ability = (InputAction::Ability, ABILITY_BUTTON, "");
+    for (deed, shape, _) in SWITCHES.into_iter().chain([ability]) {
         let pixel = shape.centre.to_array().map(|along| along as u16);
         for kind in [
             EventKind::Touch(pixel),

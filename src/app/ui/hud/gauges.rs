@@ -2,14 +2,17 @@
 
 use std::f32::consts::TAU;
 
+use arrayvec::ArrayString;
 use glam::Vec2;
 
 use super::layout::{Layout, TOP_BAND};
 use super::radio::{RADIO_PX, RADIO_TEXT_PX};
-use super::{MIDDLE, PLAIN, draw_bar_backing, fill_bar};
+use super::{MIDDLE, PLAIN, draw_bar, draw_bar_backing, fill_bar};
 use crate::app::ui::painter::TextStyle;
 use crate::app::ui::shape::Shape;
-use crate::app::ui::{AIR, ALARM, AMBER, INK, IVORY, Layer, PHOSPHOR, Painter2d, blips};
+use crate::app::ui::{
+    AIR, ALARM, AMBER, FamilyText, INK, IVORY, Layer, PHOSPHOR, Painter2d, blips,
+};
 use crate::base::assets::Colour;
 use crate::base::maths::{FastMinMax, floor, ramp, wrap_rad};
 use crate::sim::combat::{Bearing, BearingKind, Sub};
@@ -24,7 +27,7 @@ const MARKS: i32 = 3 * POINTS.len() as i32;
 /// All of the gauges on each side.
 const CORNERS: [Shape; 2] = [
     Shape::rectangle(0.0, 198.0, 100.0, 39.0),
-    Shape::rectangle(316.0, 198.0, 84.0, 39.0),
+    Shape::rectangle(274.0, 198.0, 126.0, 39.0),
 ];
 /// The bars of the hull and the air, and those of the tubes.
 const LEVEL_BARS: [Shape; 2] = [
@@ -35,6 +38,7 @@ const TUBE_BARS: [Shape; 2] = [
     Shape::rectangle(358.0, 215.0, 30.0, 6.0),
     Shape::rectangle(358.0, 227.0, 30.0, 6.0),
 ];
+const ABILITY_BAR: Shape = Shape::rectangle(278.0, 227.0, 36.0, 6.0);
 
 /// How far the gauges at some `x` rise. Only those on the left must clear the radio's portrait.
 fn lift_at(x: f32, lift_px: u8) -> Vec2 {
@@ -42,8 +46,8 @@ fn lift_at(x: f32, lift_px: u8) -> Vec2 {
     Vec2::Y * f32::from(lift_px.saturating_sub(RADIO_PX - most_px))
 }
 
-/// Draws the compass at the top; the hull, the air and the depth on the left; and the tubes on the
-/// right. Those at the bottom are raised by `lift_px`.
+/// Draws the compass at the top; the hull, the air and the depth on the left; and the ability and the
+/// tubes on the right. Those at the bottom are raised by `lift_px`.
 pub fn draw_gauges(
     painter: &mut Painter2d,
     layout: &mut Layout,
@@ -96,6 +100,36 @@ pub fn draw_gauges(
     for (bar, loaded) in TUBE_BARS.into_iter().zip(own.tubes_loaded()) {
         draw_tube(painter, bar.corner() - lift(bar), loaded);
     }
+    draw_ability(
+        painter,
+        own,
+        ABILITY_BAR.at(ABILITY_BAR.centre - lift(ABILITY_BAR)),
+    );
+}
+
+/// Names the ability and any uses left, over a bar that fills as it recharges and drains as it runs.
+#[inline(never)]
+fn draw_ability(painter: &mut Painter2d, own: &Sub, bar: Shape) {
+    let Some(ability) = &own.stats.ability else {
+        return;
+    };
+    let share = own.ability.share(ability);
+    let (ink, fill) = if own.ability.is_active() {
+        (AIR.opaque(), AIR)
+    } else if share < 1.0 {
+        (IVORY.with_alpha(0.6), AMBER)
+    } else {
+        (PHOSPHOR.opaque(), PHOSPHOR)
+    };
+    draw_bar(painter, bar, share, fill);
+    let mut label = ArrayString::<8>::new();
+    label.push_str(FamilyText::of(ability.family()).label);
+    if let Some(left) = own.ability.uses_left(ability) {
+        label.push(' ');
+        label.push(char::from(b'0' + left));
+    }
+    let style = TextStyle::new(ink).centred().with_backing();
+    painter.text_str(bar.centre - Vec2::Y * 16.0, style, &label);
 }
 
 /// Draws the backings, the names, and which side of the layer the boat is on.

@@ -144,7 +144,12 @@ impl Markers<'_> {
     }
 
     fn box_of(&self, target: Target) -> Option<Shape> {
-        let (_, hull, _) = self.battle.afloat(target)?;
+        let (_, hull, _) = match target {
+            Target::Sub(id) if self.battle.subs[id].team == self.perception.own.team => {
+                self.battle.afloat(target)?
+            }
+            _ => self.battle.apparent(target)?,
+        };
         let top_m = match target {
             Target::Ship(_) if self.camera.position.y > 0.0 => MAST_M,
             _ => hull.radius * TOWER_RADII,

@@ -3,7 +3,7 @@
 use glam::{Vec3, Vec3Swizzles};
 
 use crate::base::maths::{Capsule, bearing_of, wrap_rad};
-use crate::sim::combat::{Perception, Sub, Torpedo};
+use crate::sim::combat::{LaidMine, Perception, Sub, Torpedo};
 use crate::sim::mission::SpecialAttack;
 use crate::sim::sea::World;
 
@@ -13,6 +13,9 @@ const NEAR_MISS_M: f32 = 3.0;
 const LOOK_AHEAD_S: f32 = 4.0;
 /// A depth charge this near, seen from above, is warned of.
 const CHARGE_NEAR_M: f32 = 25.0;
+/// A laid mine is warned of from this near, if the boat will pass within that of it.
+const MINE_NEAR_M: f32 = 36.0;
+const MINE_PASS_M: f32 = 17.0;
 /// A dodge needs this much water over or under the boat.
 const DODGE_ROOM_M: f32 = 6.0;
 /// What is steeper than this sine, 40 degrees, is above or below.
@@ -25,7 +28,9 @@ const LINGER_TICKS: u8 = 12;
 pub enum ThreatKind {
     Homing,
     Special(SpecialAttack),
+    Ram,
     Torpedo,
+    Mine,
     Lock,
     Charges,
 }
@@ -119,17 +124,16 @@ impl Threat {
     ) -> Self {
         let own = perception.own;
         let last = last.filter(|last| last.kind == kind);
-        let is_tug = perception
-            .tug()
-            .is_some_and(|(tug, _)| tug == perception.id);
+        let is_tug = perception.is_tug();
         let advice = match (kind, last.map(|last| last.advice)) {
             (ThreatKind::Homing | ThreatKind::Lock, _) if own.can_mask() && !is_tug => Advice::Mask,
             (ThreatKind::Homing | ThreatKind::Lock, _) => escape(own, world),
             (ThreatKind::Charges, _) => Advice::Run,
             _ if own.periscope.is_some() => Advice::LowerPeriscope,
-            (ThreatKind::Special(SpecialAttack::Ram | SpecialAttack::Inhale), _) => {
-                Advice::LeaveTheLine
-            }
+            (
+                ThreatKind::Special(SpecialAttack::Ram | SpecialAttack::Inhale) | ThreatKind::Mine,
+                _,
+            ) => Advice::LeaveTheLine,
             (ThreatKind::Special(_), _) => match world.halocline_y() {
                 Some(y) if own.boat.position.y < y => Advice::ClimbThroughLayer,
                 Some(_) => Advice::DiveThroughLayer,
@@ -174,11 +178,20 @@ fn most_urgent(
     if let Some((attack, offset)) = special {
         return Some((ThreatKind::Special(attack), offset));
     }
+    if let Some(rammer) = perception.rammer() {
+        return Some((ThreatKind::Ram, rammer.position - here));
+    }
     let straight = (perception.torpedoes())
         .filter(|it| it.team != own.team && !it.is_homing && is_on_course(it, own))
         .map(|torpedo| torpedo.position - here);
     if let Some(offset) = straight.min_by(nearer) {
         return Some((ThreatKind::Torpedo, offset));
+    }
+    let mines = (perception.laid_mines())
+        .filter(|mine| mine.team != own.team && is_in_the_way(mine, own))
+        .map(|mine| mine.position - here);
+    if let Some(offset) = mines.min_by(nearer) {
+        return Some((ThreatKind::Mine, offset));
     }
     if let Some(way) = lock {
         return Some((ThreatKind::Lock, way));
@@ -201,6 +214,16 @@ fn is_on_course(torpedo: &Torpedo, own: &Sub) -> bool {
     let (passing, nearest) = run.nearest_points(&hull);
     closing.dot(own.boat.position - torpedo.position) > 0.0
         && passing.distance(nearest) < hull.radius + NEAR_MISS_M
+}
+
+/// Whether a boat and a laid mine are closing, and will pass near enough to set it off.
+#[inline(never)]
+fn is_in_the_way(mine: &LaidMine, own: &Sub) -> bool {
+    let offset = mine.position - own.boat.position;
+    let closing = own.boat.velocity - mine.velocity;
+    offset.length() < MINE_NEAR_M
+        && closing.dot(offset) > offset.length()
+        && offset.reject_from(closing).length() < MINE_PASS_M
 }
 
 /// The way out of a lock for a boat that can't mask. The halocline breaks one too.

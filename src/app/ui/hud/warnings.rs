@@ -87,7 +87,8 @@ pub fn draw_threat_plate(
             ThreatKind::Homing => "HOMING",
             ThreatKind::Torpedo => "TORPEDO",
             ThreatKind::Lock => "LOCK",
-            ThreatKind::Special(SpecialAttack::Ram) => "RAM",
+            ThreatKind::Mine => "MINE",
+            ThreatKind::Ram | ThreatKind::Special(SpecialAttack::Ram) => "RAM",
             ThreatKind::Special(SpecialAttack::Inhale) => "INTAKE",
             ThreatKind::Special(SpecialAttack::Salvo) => "SALVO",
             // It comes from no one side.
@@ -225,8 +226,10 @@ pub fn draw_troubles(
     let (text, colour) = match hint {
         _ if is_off_the_map => ("Strong current: turn back", AMBER.opaque()),
         _ if own.leak_ticks > 0 => ("LEAKING: surface or find a crate", AMBER.opaque()),
+        _ if own.decoy.is_some() => ("MASKED, behind a decoy", AIR.opaque()),
         _ if own.is_masked && is_short_of_air => ("MASKED", IVORY.opaque()),
         _ if own.is_masked => ("MASKED", AIR.opaque()),
+        _ if own.is_silent() => ("RUNNING SILENT", AIR.opaque()),
         Some(hint) => (hint, IVORY.opaque()),
         _ if own.is_surfaced() && own.air_s < own.stats.air_s => ("Taking in air", AIR.opaque()),
         _ => return,

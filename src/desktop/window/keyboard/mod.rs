@@ -29,14 +29,16 @@ pub const KEYCAPS: Keycaps = Keycaps {
         "P",
         "Backspace",
         "N",
+        "F",
     ],
 };
 
 /// The keys that type a character: that character, its place on a US keyboard, and its role.
-const CHARACTER_KEYS: [(char, KeyCode, KeyRole); 19] = [
+const CHARACTER_KEYS: [(char, KeyCode, KeyRole); 20] = [
     ('w', KeyCode::KeyW, KeyRole::Button(Buttons::X)),
     ('s', KeyCode::KeyS, KeyRole::Button(Buttons::B)),
     ('e', KeyCode::KeyE, KeyRole::Button(Buttons::R)),
+    ('f', KeyCode::KeyF, KeyRole::Button(Buttons::LR)),
     ('m', KeyCode::KeyM, KeyRole::Button(Buttons::Y)),
     ('y', KeyCode::KeyY, KeyRole::Button(Buttons::Y)),
     ('q', KeyCode::KeyQ, KeyRole::Button(Buttons::SELECT)),

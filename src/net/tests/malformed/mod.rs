@@ -25,6 +25,7 @@ const WILD: Controls = Controls {
     lock: true,
     toggle_mask: true,
     ping: true,
+    ability: true,
     periscope: None,
 };
 

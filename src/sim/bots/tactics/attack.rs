@@ -12,6 +12,7 @@ use crate::sim::bots::course::Course;
 use crate::sim::bots::gunner::Gunner;
 use crate::sim::bots::order::Order;
 use crate::sim::combat::{Contact, Target, has_line_of_sight};
+use crate::sim::sea::Family;
 
 /// Within this range, and with a clear line, a boat turns its bow on its target.
 const ENGAGE_M: f32 = 88.0;
@@ -74,6 +75,8 @@ pub fn pick_target<'a>(
         if context.params.is_tactical {
             // The team closes on whoever is weakest, and on whoever is near a friend who is hurt.
             cost += contact.health * 30.0;
+            // One hit stops a boat's mending.
+            cost -= f32::from(contact.is_using(Family::Mend)) * 30.0;
             for (_, friend) in perception.friends().filter(|(_, friend)| {
                 friend.boat.position.distance_squared(contact.position) < THREAT_M * THREAT_M
             }) {
@@ -177,7 +180,10 @@ impl Attack {
         let backs = context.params.keeps_range && !is_ship && is_faced && has_room_astern();
         let mut throttle =
             0.35 + 0.65 * ramp(range_m, 45.0, ENGAGE_M) + opening.at_least(0.0) * 0.7;
-        if backs {
+        let closes_in = matches!(own.family(), Some(Family::Ram | Family::Mine));
+        if closes_in && context.has_ability_ready && !is_ship {
+            throttle = 1.0;
+        } else if backs || own.is_silent() && has_room_astern() {
             throttle = throttle.at_most(1.0 - 2.0 * ramp(range_m, 70.0, 55.0));
         }
         let is_turning = wrap_rad(bearing_rad - own.boat.bearing_rad).abs() > 1.0;

@@ -24,6 +24,8 @@ pub struct BotContext<'a> {
     pub params: &'a SkillParams,
     /// See [`Bot::uses_stealth`](crate::sim::bots::Bot::uses_stealth).
     pub uses_stealth: bool,
+    /// Whether the bot could use its ability now.
+    pub has_ability_ready: bool,
     pub perception: Perception<'a>,
     pub world: &'a World,
     pub nav: NavLayer<'a>,
@@ -79,7 +81,7 @@ impl Steering {
     }
 }
 
-/// What a bot means to do with its weapons, masker, sonar and periscope until it next plans.
+/// What a bot means to do with its weapons, masker, sonar, periscope and ability until it next plans.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Intent {
     pub target: Option<Target>,
@@ -87,6 +89,7 @@ pub struct Intent {
     pub is_aiming: bool,
     pub masks: bool,
     pub pings: bool,
+    pub uses_ability: bool,
     /// The bearing on which it wants the periscope up.
     pub periscope: Option<f32>,
 }

@@ -7,14 +7,13 @@ mod movement;
 mod resupply;
 mod stalk;
 
-pub use context::{BotContext, Steering};
+pub use context::{BotContext, FACING, Intent, Steering};
 
 use super::course::Course;
 use super::gunner::Gunner;
 use super::order::Order;
 use crate::base::maths::{FastMinMax, Rng};
 use attack::{Attack, pick_target};
-use context::Intent;
 use hunt::Hunt;
 use movement::{arrive_at, patrol, sneak_to};
 use resupply::Resupply;

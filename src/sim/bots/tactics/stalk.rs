@@ -6,6 +6,7 @@ use super::context::{BotContext, FACING, Intent, Steering};
 use crate::base::maths::{FastMinMax, bearing_of, direction, ramp, wrap_rad};
 use crate::sim::bots::course::Course;
 use crate::sim::combat::{Contact, Target};
+use crate::sim::sea::Family;
 use crate::sim::time::ticks;
 
 /// A boat that turns more slowly than this would run out of air before it got round.
@@ -22,8 +23,8 @@ pub struct Stalk {
 }
 
 impl Stalk {
-    /// Starts a stalk if a contact has the boat in its sights, and carries on with one that is
-    /// under way.
+    /// Starts a stalk if a contact has the boat in its sights or is fooled by its decoy, and carries
+    /// on with one that is under way.
     pub fn update(
         &mut self,
         contact: &Contact,
@@ -42,6 +43,7 @@ impl Stalk {
         let off_rad = wrap_rad(bearing_rad - own.boat.bearing_rad).abs();
         let has_shot = own.reload_ticks.contains(&0) && off_rad < 0.3;
         let is_followed = contact.is_live && matches!(contact.target, Target::Sub(_));
+        let is_behind_decoy = own.is_using(Family::Decoy);
         if tick >= self.until_tick {
             let starts = is_followed
                 && range_m < context.params.stalks_within_m
@@ -49,13 +51,13 @@ impl Stalk {
                 && !has_shot
                 && own.stats.turn_deg_per_s > NIMBLE_DEG_PER_S
                 && context.can_spare_air();
-            if !starts {
+            if !starts && !(is_followed && is_behind_decoy) {
                 return None;
             }
             self.until_tick = tick.saturating_add(LONGEST_TICKS);
         }
         let is_astern = facing < 0.3;
-        if !is_followed || own.air_s < 1.0 || is_astern && off_rad < 0.3 {
+        if !is_followed || own.air_s < 1.0 && !is_behind_decoy || is_astern && off_rad < 0.3 {
             self.until_tick = 0;
             return None;
         }

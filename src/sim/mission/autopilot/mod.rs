@@ -39,6 +39,8 @@ pub fn steer(
     world: &World,
     nav_grid: &NavGrid,
 ) -> Controls {
+    // Missions are tuned by how the autopilot does in them without one.
+    bot.uses_ability = false;
     if runner.script.periscope_only {
         return aim_periscope(battle);
     }

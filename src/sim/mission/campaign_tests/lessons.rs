@@ -78,6 +78,7 @@ fn sweep_no_fooling_about_at_any_step_of_the_tutorial_spoils_it() {
                     lock: rng.below(2) == 0,
                     ping: rng.below(4) == 0,
                     toggle_mask: rng.below(3) == 0,
+                    ability: true,
                     periscope: (rng.below(3) == 0).then(|| rng.between(-3.0, 3.0)),
                 };
                 for _ in 0..ticks(2.0) {

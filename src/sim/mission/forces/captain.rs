@@ -86,6 +86,7 @@ impl Captain {
         let is_armed = self.is_under_orders || self.duty.is_armed();
         controls.fire &= is_armed;
         controls.lock &= is_armed;
+        controls.ability &= is_armed;
         self.boss.controls(own).unwrap_or(controls)
     }
 

@@ -104,6 +104,7 @@ impl Spawner<'_> {
             .position(|(known, _)| known == class_id)
             .unwrap_or(0);
         let mut stats = self.boat_classes[class_index].1.stats();
+        stats.ability = stats.ability.filter(|_| force.abilities);
         let team = force.team();
         stats.hull *= force.hull.map_or(1.0, |share| *share);
         if team == Team::Red {

@@ -15,11 +15,12 @@ pub fn rouse(sub: &mut Sub, factor: f32) {
     sub.stats.reload_s = (sub.stats.reload_s / factor).at_least(1.0);
 }
 
-/// Repairs the player's boat, and refills its air and homing torpedoes.
+/// Repairs the player's boat, and refills its air, its homing torpedoes and its ability.
 pub fn resupply(battle: &mut Battle) {
     let own = &mut battle.subs[PLAYER];
     own.hull = own.stats.hull;
     own.leak_ticks = 0;
+    own.ability.used = 0;
     own.air_s = own.stats.air_s;
     own.homing = own.homing.max(own.stats.homing).max(1);
     battle

@@ -7,6 +7,7 @@ use crate::sim::combat::{Battle, PLAYER, Target};
 use crate::sim::mission::forces::Groups;
 use crate::sim::mission::script::Condition;
 use crate::sim::mission::stats::MissionStats;
+use crate::sim::sea::is_across;
 use crate::sim::time::ticks;
 
 /// Everything that a condition can test, at one tick.
@@ -47,7 +48,7 @@ impl ConditionContext<'_> {
             Condition::Across(name) => {
                 let nearest = groups.nearest(name, own.boat.position, battle);
                 (nearest.zip(self.halocline_y))
-                    .is_some_and(|((_, at), y)| (at.y < y) != (own.boat.position.y < y))
+                    .is_some_and(|((_, at), y)| is_across(y, at, own.boat.position))
             }
             Condition::Did(stat) => self.stats.has_done(*stat),
             Condition::Doing(stat) => self.stats.is_doing(*stat),

@@ -400,6 +400,7 @@ fn periscope_only_controls(own: &Sub, height_m: f32, player: Controls) -> Contro
     Controls {
         ballast: height_m - own.boat.position.y - own.boat.velocity.y,
         fire: player.fire,
+        ability: player.ability,
         periscope: bearing_rad.or(Some(own.boat.bearing_rad)),
         ..Controls::default()
     }

@@ -156,6 +156,9 @@ pub struct Force {
     pub skill: Option<PerDifficulty<Skill>>,
     /// A multiplier for the hull of each member.
     pub hull: Option<BoundedF32<0, 10>>,
+    /// Whether its boats have their abilities.
+    #[serde(default)]
+    pub abilities: bool,
 }
 
 /// What a force is made of. A list is cycled through, one entry for each start point.

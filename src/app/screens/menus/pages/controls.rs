@@ -81,7 +81,7 @@ pub fn binding_page(layout: &mut PageLayout, view: &MenuView, action: InputActio
     for (index, button) in free.into_iter().enumerate() {
         let area = Shape::rectangle(10.0, 110.0, BODY.half.x * 2.0, 92.0);
         layout.button(
-            grid_cell(area, [4, 3], index),
+            grid_cell(area, [5, 3], index),
             keycaps.of(button),
             MenuAction::Bind(action, button),
         );

@@ -6,6 +6,7 @@ use crate::app::screens::menus::page::Page;
 
 mod bench;
 mod berths;
+mod boat_families;
 pub mod briefing;
 mod captains;
 mod chart;

@@ -2,6 +2,7 @@
 
 use glam::Vec2;
 
+use super::boat_families;
 use super::crew_notes;
 use crate::app::input::Buttons;
 use crate::app::save::ItemKind;
@@ -75,9 +76,14 @@ fn offer(item: ShopItem, view: &MenuView) -> (&'static str, String, MenuAction) 
 pub fn lay_out(layout: &mut PageLayout, view: &MenuView, kind: ItemKind) {
     let progress = &view.profile.progress;
     let content = view.content;
-    let all: Vec<_> = ShopItem::all(kind, content).collect();
+    let mut all: Vec<_> = ShopItem::all(kind, content).collect();
     let columns = if kind == ItemKind::Crew { 4 } else { 3 };
     let per_page = columns * ROWS;
+    let mut area = UNDER_TABS;
+    if kind == ItemKind::Boats {
+        boat_families::sort(&mut all, [columns, ROWS], content);
+        area = boat_families::UNDER_NAMES;
+    }
     let equipped = (all.iter()).position(|item| item.is_equipped(&progress.outfit, content));
     let equipped = equipped.unwrap_or(0);
     if layout.cursor.focus.is_none() {
@@ -94,9 +100,10 @@ pub fn lay_out(layout: &mut PageLayout, view: &MenuView, kind: ItemKind) {
         TABS.map(|(kind, name)| (name, MenuAction::Replace(Page::Shipyard(kind)))),
         kind as usize,
     );
+    boat_families::name_columns(layout, view, &items[..columns.min(items.len())]);
     let shown = layout.begin_buttons(equipped % per_page);
     for (index, item) in items.iter().enumerate() {
-        let shape = grid_cell(UNDER_TABS, [columns, ROWS], index);
+        let shape = grid_cell(area, [columns, ROWS], index);
         let (verb, _, action) = offer(*item, view);
         let ShopLabel {
             name, price, rank, ..
@@ -287,5 +294,8 @@ fn describe(layout: &mut PageLayout, view: &MenuView, item: ShopItem) {
         }
     }
     crew_notes::describe(layout, view, item);
+    if let Some(class) = item.boat_class(content) {
+        boat_families::describe(layout, view, class);
+    }
     layout.previewed_loadout = Some(with);
 }

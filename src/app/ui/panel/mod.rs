@@ -1,11 +1,15 @@
 //! The instrument panel on the touch screen: painted once, with its moving parts drawn over it.
 
+mod ability_button;
+
 use std::f32::consts::TAU;
 
 use glam::Vec2;
 
+pub use ability_button::draw_ability_button;
+
 pub use super::control_state::MORSE_KEY;
-use super::control_state::{FIRE_BUTTON, Lever, SWITCHES};
+use super::control_state::{ABILITY_BUTTON, FIRE_BUTTON, Lever, SWITCHES};
 use super::metalwork::{BRASS, boss, fill, line, rim, steel, well};
 use super::painter::{TextStyle, snap_to_pixel};
 use super::scope::GLASS;
@@ -201,8 +205,6 @@ pub fn paint(ui: &UiResources) -> Image {
         (289.0, 24.0, "RISE"),
         (289.0, 181.0, "DIVE"),
         (160.0, 196.0, "RUDDER"),
-        (74.0, 217.0, "←"),
-        (246.0, 217.0, "→"),
     ] {
         label(&mut image, x, y + 1.0, INK, text);
         label(&mut image, x, y, IVORY, text);
@@ -258,6 +260,7 @@ pub fn paint(ui: &UiResources) -> Image {
         boss(&mut image, cap.grown(-1.5), colour);
         label(&mut image, cap.centre.x, cap.centre.y, ink, text);
     }
+    boss(&mut image, ABILITY_BUTTON, Colour::hex(0x58c0e8));
     for (handle, lever) in HANDLES.into_iter().zip(Lever::ALL) {
         boss(&mut image, handle, BRASS);
         let across = lever.travel.perp().normalize().abs() * (handle.half.max_element() - 5.0);
