@@ -36,6 +36,7 @@ impl Speaker {
         let ndsp = Ndsp::new().ok()?;
         *scheduler() = Some(Scheduler::new(Channels {
             clips: Vec::new(),
+            retired: Vec::new(),
             waves: Box::default(),
         }));
         // SAFETY: the callback is given no data, and uses only a static.
@@ -61,6 +62,8 @@ impl Drop for Speaker {
 /// What the DSP reads. It exists only while `ndsp` runs.
 struct Channels {
     clips: Vec<Linear<i16>>,
+    /// The last scene's clips, until the DSP is sure to have stopped reading them.
+    retired: Vec<Linear<i16>>,
     /// Boxed, because libctru keeps a pointer to each that it has been given.
     waves: Box<[[ndspWaveBuf; 2]; CHANNELS]>,
 }
@@ -80,6 +83,22 @@ impl Dsp for Channels {
         Ok(())
     }
 
+    fn retire_clips(&mut self, first: ClipId) {
+        let first = usize::from(first.0).min(self.clips.len());
+        self.retired.extend(self.clips.drain(first..));
+    }
+
+    /// The linear heap has no lock, so this must be on the game's thread, as the scheduler promises.
+    fn free_retired_clips(&mut self) {
+        self.retired.clear();
+    }
+
+    /// libctru counts only the frames whose settings it has sent, though it calls back for others.
+    fn frames_sent(&self) -> u32 {
+        // SAFETY: this only reads a counter.
+        unsafe { ctru_sys::ndspGetFrameCount() }
+    }
+
     fn play(&mut self, channel: ChannelId, clip: ClipId, buffers: &[WaveBuffer; 2]) {
         // SAFETY: the channel exists. A reset also sets its format to 16-bit mono.
         unsafe {
@@ -94,8 +113,9 @@ impl Dsp for Channels {
                 ..Default::default()
             };
             wave.__bindgen_anon_1.data_vaddr = samples.as_ptr().cast();
-            // SAFETY: the reset made libctru let go of this wave buffer, which stays where it is, as
-            // do the flushed samples, until the DSP has stopped. libctru ignores an empty one.
+            // SAFETY: the reset made libctru let go of this wave buffer, which stays where it is
+            // until the DSP has stopped. The flushed samples stay until some frames after this channel
+            // has. libctru ignores an empty buffer.
             unsafe { ctru_sys::ndspChnWaveBufAdd(id(channel), wave) };
         }
     }

@@ -30,7 +30,7 @@ pub enum FileKind {
 /// kind of a file that is known to be the game's, since no later kind has it. The second set is typical
 /// of the kind at any depth, and is empty for those that a player can't add.
 #[rustfmt::skip]
-const TOML_KINDS: [(FileKind, &str, &str); 15] = {
+const TOML_KINDS: [(FileKind, &str, &str); 16] = {
     use FileKind::{Content, ServerConfig, Settings};
     [
         (ServerConfig, "message password servers", "name message password servers"),
@@ -46,6 +46,7 @@ const TOML_KINDS: [(FileKind, &str, &str); 15] = {
         (Content("props"), "solid role", ""),
         (Content("models"), "part", "part shape colours"),
         (Content("weather"), "dusk storm", ""),
+        (Content("ambience"), "bed", ""),
         (Content("sounds"), "sounds", ""),
         (Settings, "", "difficulty dof hud fish invert_y gyro stereo shake captions paddle palette_steps governor"),
     ]

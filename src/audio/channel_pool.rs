@@ -26,6 +26,8 @@ const CENT: f32 = 0.000_578;
 pub enum Role {
     /// It takes only a free channel.
     Echo,
+    /// One of an ambience's occasional sounds. It too takes only a free channel.
+    Ambient,
     /// A note or a drum.
     Note,
     Effect(Sound),
@@ -36,7 +38,7 @@ pub enum Role {
 impl Role {
     fn rank(self) -> u8 {
         match self {
-            Self::Echo => 0,
+            Self::Echo | Self::Ambient => 0,
             Self::Note => 1,
             Self::Effect(_) => 2,
             Self::Loop => 3,
@@ -46,7 +48,7 @@ impl Role {
     fn bus(self) -> Option<Bus> {
         match self {
             Self::Echo | Self::Note => Some(Bus::Music),
-            Self::Effect(_) => Some(Bus::Effects),
+            Self::Effect(_) | Self::Ambient => Some(Bus::Effects),
             Self::Loop => None,
         }
     }
@@ -215,7 +217,7 @@ impl ChannelPool {
     #[cold]
     fn steal(&mut self, role: Role, is_over_limit: bool, frame: &mut SoundFrame) -> Option<usize> {
         let bus = match role {
-            Role::Echo => return None,
+            Role::Echo | Role::Ambient => return None,
             _ if is_over_limit => Bus::Effects,
             _ => Bus::Music,
         };
@@ -237,6 +239,17 @@ impl ChannelPool {
     /// Stops the voices of a bus whose volume has already fallen to 0.
     pub fn stop_bus(&mut self, bus: Bus, frame: &mut SoundFrame) {
         self.buses[bus as usize].for_each(|index| self.stop(ChannelId(index as u8), frame));
+    }
+
+    /// Stops every channel that may be playing a clip of the scene's, but for a loop's. One that is
+    /// free here may still be finishing its clip, since the DSP is some way behind.
+    pub fn stop_soundtrack(&mut self, frame: &mut SoundFrame) {
+        for index in 0..POOL_CHANNELS {
+            let is_free = self.free.0 >> index & 1 == 1;
+            if is_free || !matches!(self.voices[index].role, Role::Effect(_) | Role::Loop) {
+                self.stop(ChannelId(index as u8), frame);
+            }
+        }
     }
 
     fn release(&mut self, index: usize) {

@@ -1,28 +1,27 @@
-//! Synthesizes the clips that `romfs/sounds.toml` and the tunes describe, and remembers what is in
+//! Synthesizes the clips that `romfs/sounds.toml`, tunes and ambiences describe, and remembers what is in
 //! each once its samples have gone to the DSP. `docs/making/art-and-sound.md` has the formats.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::BTreeMap;
 
 use serde::Deserialize;
 
+use super::ambience::{AmbienceDef, AmbiencePlayer, AmbientSound};
 use super::channel_pool::VoiceRequest;
-use super::fixed_point::{CLIP_SAMPLES_PER_TICK, Ramp, UNITY_GAIN, gain, scale};
-use super::frame::{ClipId, SoundFrame};
+use super::fixed_point::ClipRate;
+use super::frame::{Biquad, ClipId, SoundFrame};
 use super::key_zone::Note;
 use super::layer::SoundLayer;
+use super::rendered_sound::{RenderedSound, cost_samples, render};
 use super::sound::Drum;
 use super::tone::TONES;
+use super::voice::muffling;
 use super::{MusicScore, Sound};
 use crate::base::assets::{
     Diagnostic, FormatVersion, Storage, TextFile, parse_toml, read_romfs_text,
 };
 use crate::base::maths::Rng;
+use crate::sim::Tune;
 
-/// Each tune's file in `romfs/`, in the order of declaration.
-const TUNE_FILES: [&str; 3] = ["music/menu.tune", "music/battle.tune", "music/stealth.tune"];
-
-/// A loop's end fades into its start over this many samples.
-const LOOP_CROSSFADE_SAMPLES: usize = 512;
 /// A tick of loading stops once its layers have taken this many samples.
 const SAMPLES_MADE_PER_TICK: usize = 300_000;
 
@@ -42,6 +41,9 @@ struct SoundsDef {
 pub(super) struct Clip {
     pub id: ClipId,
     pub samples: u32,
+    pub rate: ClipRate,
+    /// Its filter, when it comes from close by.
+    pub filter: Biquad,
     /// The peak of each tick of it, and of the whole, in 128ths of full scale.
     peaks: Box<[u8]>,
     peak: u8,
@@ -67,6 +69,8 @@ impl Clip {
 /// A score, and the clip of the first of its zones. Those of the others follow it.
 #[derive(Clone, Debug)]
 pub(super) struct SampledTune {
+    /// The name that it is asked for by.
+    pub name: Tune,
     pub score: MusicScore,
     first_clip: ClipId,
 }
@@ -81,7 +85,7 @@ impl SampledTune {
     }
 }
 
-/// Every sound, drum and tune.
+/// Every sound and drum, and the scene's tunes.
 #[derive(Clone, Debug)]
 pub struct Clips {
     /// Each in the order of declaration.
@@ -91,6 +95,8 @@ pub struct Clips {
     /// The samples that have not yet gone to the DSP.
     pub(super) uploads: Vec<Vec<i16>>,
     next_id: ClipId,
+    /// The clips from this one on are the scene's.
+    first_of_scene: ClipId,
 }
 
 /// The morse tones alone.
@@ -102,20 +108,21 @@ impl Default for Clips {
             tunes: Vec::new(),
             uploads: TONES.iter().map(|tone| tone.synthesize()).collect(),
             next_id: ClipId(TONES.len() as u16),
+            first_of_scene: ClipId(TONES.len() as u16),
         }
     }
 }
 
 impl Clips {
-    /// Synthesizes every sound and tune in one call.
+    /// Synthesizes every sound and drum in one call.
     #[cfg(any(test, feature = "bench"))]
     pub fn load(storage: &dyn Storage) -> Result<Self, Diagnostic> {
         ClipSynthesizer::load(storage).map(ClipSynthesizer::finish)
     }
 
-    /// Synthesizes the sounds that `file` describes, with no tunes.
+    /// Synthesizes the sounds that `file` describes.
     pub fn parse(file: &TextFile) -> Result<Self, Diagnostic> {
-        ClipSynthesizer::new(file, VecDeque::new()).map(ClipSynthesizer::finish)
+        ClipSynthesizer::new(file).map(ClipSynthesizer::finish)
     }
 
     /// A sound's clip, unless it was not described or has no length.
@@ -132,6 +139,55 @@ impl Clips {
         frame.uploads.append(&mut self.uploads);
     }
 
+    /// Forgets the scene's clips, which no channel may go on playing.
+    pub(super) fn release_scene(&mut self, frame: &mut SoundFrame) {
+        let count = usize::from(self.next_id.0 - self.first_of_scene.0);
+        self.send_uploads(frame);
+        // Any that the front end has not taken yet need never go.
+        (frame.uploads).truncate(frame.uploads.len().saturating_sub(count));
+        frame.released_from = Some(self.first_of_scene);
+        self.next_id = self.first_of_scene;
+        self.tunes.clear();
+        self.set_sound(Sound::Sea, None);
+    }
+
+    pub(super) fn add_tune(&mut self, name: Tune, score: MusicScore) {
+        let first_clip = self.next_id;
+        for zone in &score.zones {
+            self.add_samples(zone.synthesize(&score.instruments[usize::from(zone.instrument)]));
+        }
+        self.tunes.push(SampledTune {
+            name,
+            score,
+            first_clip,
+        });
+    }
+
+    /// Makes an ambience's bed the clip of [`Sound::Sea`], and returns the player of its sounds.
+    pub(super) fn add_ambience(&mut self, ambience: &AmbienceDef) -> AmbiencePlayer {
+        let bed = self.add_sound(render(&ambience.bed, true, Rng::new(0, "bed")));
+        self.set_sound(Sound::Sea, bed);
+        let mut sounds = Vec::new();
+        for (seed, def) in (0..).zip(&ambience.sounds) {
+            let rendered = render(&def.layers, false, Rng::new(seed, "ambient sound"));
+            if let Some(clip) = self.add_sound(rendered) {
+                let sound = AmbientSound {
+                    clip,
+                    vary_semitones: *def.vary_semitones,
+                    distance_m: def.distance_m.map(|it| *it),
+                };
+                sounds.extend(std::iter::repeat_n(sound, *def.weight));
+            }
+        }
+        AmbiencePlayer::new(sounds, ambience.gap_s.map(|it| *it))
+    }
+
+    fn set_sound(&mut self, sound: Sound, clip: Option<Clip>) {
+        let count = self.sounds.len().max(sound as usize + 1);
+        self.sounds.resize(count, None);
+        self.sounds[sound as usize] = clip;
+    }
+
     fn add_samples(&mut self, samples: Vec<i16>) -> ClipId {
         self.uploads.push(samples);
         let id = self.next_id;
@@ -139,8 +195,15 @@ impl Clips {
         id
     }
 
-    fn add_sound(&mut self, RenderedSound { samples, peaks }: RenderedSound) -> Option<Clip> {
+    fn add_sound(&mut self, rendered: RenderedSound) -> Option<Clip> {
+        let RenderedSound {
+            samples,
+            peaks,
+            rate,
+        } = rendered;
         Some(Clip {
+            rate,
+            filter: muffling(1.0, rate),
             peak: peaks.iter().copied().max()?,
             peaks,
             samples: samples.len() as u32,
@@ -149,26 +212,22 @@ impl Clips {
     }
 }
 
-/// Synthesizes a few clips in each tick, so that the console's HOME button answers during loading.
+/// Synthesizes the clips that every scene shares: a few in each tick, so that the console's HOME
+/// button answers during loading.
 pub struct ClipSynthesizer {
     pending: SoundsDef,
-    pending_scores: VecDeque<MusicScore>,
     finished: Clips,
 }
 
 impl ClipSynthesizer {
-    /// Reads every sound's description, and every tune.
+    /// Reads every sound's description.
     pub fn load(storage: &dyn Storage) -> Result<Self, Diagnostic> {
-        let sounds = read_romfs_text(storage, "sounds.toml")?;
-        let score = |name| MusicScore::parse(&read_romfs_text(storage, name)?);
-        let scores = TUNE_FILES.into_iter().map(score);
-        Self::new(&sounds, scores.collect::<Result<_, _>>()?)
+        Self::new(&read_romfs_text(storage, "sounds.toml")?)
     }
 
-    pub(super) fn new(sounds: &TextFile, scores: VecDeque<MusicScore>) -> Result<Self, Diagnostic> {
+    fn new(sounds: &TextFile) -> Result<Self, Diagnostic> {
         Ok(Self {
             pending: parse_toml(sounds)?,
-            pending_scores: scores,
             finished: Clips::default(),
         })
     }
@@ -185,86 +244,27 @@ impl ClipSynthesizer {
         (samples < SAMPLES_MADE_PER_TICK).then(|| self.finished.clone())
     }
 
-    pub(super) fn finish(mut self) -> Clips {
+    fn finish(mut self) -> Clips {
         while self.synthesize_next().is_some() {}
         self.finished
     }
 
-    /// Synthesizes a sound, a drum or a tune, and returns the samples that that took.
+    /// Synthesizes a sound or a drum, and returns the samples that that took.
     fn synthesize_next(&mut self) -> Option<usize> {
         let clips = &mut self.finished;
-        let layers = if let Some((sound, layers)) = self.pending.sounds.pop_first() {
+        let cost = if let Some((sound, layers)) = self.pending.sounds.pop_first() {
             let loops = Sound::LOOPS.contains(&sound);
             let clip = clips.add_sound(render(&layers, loops, Rng::new(sound as u64, "sound")));
-            clips.sounds.resize(sound as usize, None);
-            clips.sounds.push(clip);
-            layers
-        } else if let Some((drum, layers)) = self.pending.drums.pop_first() {
+            clips.set_sound(sound, clip);
+            cost_samples(&layers, loops)
+        } else {
+            let (drum, layers) = self.pending.drums.pop_first()?;
             let clip = clips.add_sound(render(&layers, false, Rng::new(drum as u64, "drum")));
             clips.drums.resize(drum as usize, None);
             clips.drums.push(clip);
-            layers
-        } else {
-            let score = self.pending_scores.pop_front()?;
-            let first_clip = clips.next_id;
-            for zone in &score.zones {
-                let instrument = &score.instruments[usize::from(zone.instrument)];
-                clips.add_samples(zone.synthesize(instrument));
-            }
-            let samples = score.zones.iter().map(|it| it.samples() as usize).sum();
-            clips.tunes.push(SampledTune { score, first_clip });
-            return Some(samples);
+            cost_samples(&layers, false)
         };
-        Some(layers.iter().map(SoundLayer::cost_samples).sum())
-    }
-}
-
-/// A sound's samples, and the peak of each tick of them.
-struct RenderedSound {
-    samples: Vec<i16>,
-    peaks: Box<[u8]>,
-}
-
-fn render(layers: &[SoundLayer], loops: bool, mut rng: Rng) -> RenderedSound {
-    // A layer ramps up at its start and may stop a little early, so a loop's crossfade keeps a
-    // margin from both ends.
-    let (join, margin) = if loops {
-        (LOOP_CROSSFADE_SAMPLES, 64)
-    } else {
-        (0, 0)
-    };
-    let length = layers
-        .iter()
-        .map(SoundLayer::end_sample)
-        .max()
-        .unwrap_or(0)
-        .max(join);
-    let mut mix = vec![0; length + join + 2 * margin];
-    for layer in layers {
-        layer.add_to(&mut mix, join + 2 * margin, &mut rng);
-    }
-    let (mix, overrun) = mix[margin..].split_at_mut(length);
-    let mut fade = Ramp::over::<LOOP_CROSSFADE_SAMPLES>(UNITY_GAIN, 0);
-    for (start, end) in mix.iter_mut().zip(&overrun[..join]) {
-        *start = start.wrapping_add(fade.apply(end.wrapping_sub(*start)));
-    }
-    to_i16_samples(mix)
-}
-
-/// Scales the whole clip down if its peak does not fit, since clipping would crackle.
-fn to_i16_samples(mix: &[i32]) -> RenderedSound {
-    let peak = |tick: &[i32]| tick.iter().fold(0, |peak, it| it.unsigned_abs().max(peak));
-    let peaks: Vec<u32> = mix.chunks(CLIP_SAMPLES_PER_TICK).map(peak).collect();
-    let fit = 32766.0 / peaks.iter().copied().fold(32766, u32::max) as f32;
-    let samples = if fit == 1.0 {
-        mix.iter().map(|&level| level as i16).collect()
-    } else {
-        let fit = gain(fit);
-        mix.iter().map(|&level| scale(level, fit) as i16).collect()
-    };
-    let in_128ths = |&peak: &u32| ((peak as f32 * fit) as u32).div_ceil(256) as u8;
-    RenderedSound {
-        samples,
-        peaks: peaks.iter().map(in_128ths).collect(),
+        clips.first_of_scene = clips.next_id;
+        Some(cost)
     }
 }

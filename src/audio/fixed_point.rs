@@ -1,12 +1,8 @@
 //! Fixed-point arithmetic for synthesis: gains, ramps, a sine table and a low-pass filter.
 
-use super::{SAMPLE_RATE, SAMPLES_PER_TICK};
+use super::SAMPLES_PER_TICK;
+use crate::base::maths::TICKS_PER_SECOND;
 
-/// Sounds are made at half the DSP's rate, which halves their memory and loses only what lies above
-/// 8 kHz.
-pub const CLIP_SAMPLES_PER_TICK: usize = SAMPLES_PER_TICK / 2;
-pub const CLIP_RATE_RATIO: f32 = CLIP_SAMPLES_PER_TICK as f32 / SAMPLES_PER_TICK as f32;
-pub const CLIP_RATE: f32 = SAMPLE_RATE as f32 * CLIP_RATE_RATIO;
 /// Gains have 24 bits after the point.
 pub const UNITY_GAIN: i32 = 1 << 24;
 
@@ -31,17 +27,36 @@ pub fn sine(phase: u32) -> i32 {
     SINE[(phase >> 22) as usize].into()
 }
 
-/// How far a phase advances in each sample, at this frequency.
-pub fn phase_step(hertz: f32) -> u32 {
-    (hertz * (4_294_967_296.0 / CLIP_RATE)) as u32
+/// A clip's samples in a tick. A dull sound needs fewer, which saves time and memory alike.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct ClipRate(pub u16);
+
+impl ClipRate {
+    /// Half the DSP's rate, which loses only what lies above 8 kHz.
+    pub const FULL: Self = Self(SAMPLES_PER_TICK as u16 / 2);
+    const LEAST: Self = Self(110);
+
+    /// The nearest to so many samples a second.
+    pub fn near(hertz: f32) -> Self {
+        Self(((hertz / TICKS_PER_SECOND as f32) as u16).clamp(Self::LEAST.0, Self::FULL.0))
+    }
+
+    pub const fn hertz(self) -> f32 {
+        (self.0 as u32 * TICKS_PER_SECOND) as f32
+    }
+
+    /// The clip's samples for each of the DSP's.
+    pub fn ratio(self) -> f32 {
+        f32::from(self.0) / SAMPLES_PER_TICK as f32
+    }
+
+    pub fn samples(self, seconds: f32) -> usize {
+        (seconds * self.hertz()) as usize
+    }
 }
 
 pub fn pitch_ratio(semitones: f32) -> f32 {
     libm::exp2f(semitones * (1.0 / 12.0))
-}
-
-pub fn samples(seconds: f32) -> usize {
-    (seconds * CLIP_RATE) as usize
 }
 
 /// Converts a factor to a fixed-point gain.

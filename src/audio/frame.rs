@@ -15,7 +15,8 @@ const MAX_COMMANDS: usize = 8 * CHANNELS;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct ChannelId(pub u8);
 
-/// A clip of 16-bit mono samples. Clips are numbered in the order of upload, and are never freed.
+/// A clip of 16-bit mono samples. Clips are numbered in the order of upload, and only the latest
+/// can be released.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct ClipId(pub u16);
 
@@ -112,6 +113,9 @@ pub enum Command {
 /// What the game has for the DSP. A [`Scheduler`](super::Scheduler) takes it after every tick.
 #[derive(Debug)]
 pub struct SoundFrame {
+    /// The clips from this one on are done with once the commands have run. That comes before the
+    /// uploads, which take their numbers.
+    pub(super) released_from: Option<ClipId>,
     pub(crate) uploads: Vec<Vec<i16>>,
     /// Each command after the sample of the tick at which it is due, in order of that time.
     pub(super) commands: Vec<(u32, Command)>,
@@ -122,6 +126,7 @@ pub struct SoundFrame {
 impl Default for SoundFrame {
     fn default() -> Self {
         Self {
+            released_from: None,
             uploads: Vec::new(),
             commands: Vec::with_capacity(MAX_COMMANDS),
             samples: 0,

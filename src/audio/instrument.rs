@@ -1,5 +1,7 @@
 //! How a score describes an instrument.
 
+use super::score::parse_key;
+use super::voice::stereo_levels;
 use crate::base::maths::{FastMinMax, TICK_S};
 
 const MAX_HARMONICS: usize = 12;
@@ -14,7 +16,10 @@ pub struct Instrument {
     /// The levels of the harmonics that last, and of those that die in `strike_s`. They add up to 1.
     pub tone: Vec<f32>,
     pub strike: Vec<f32>,
-    pub gain: f32,
+    /// Left and right.
+    pub gains: [f32; 2],
+    /// The lowest key that it takes from a chord.
+    pub lowest_key: u8,
     pub attack_s: f32,
     /// None if a held note does not die.
     pub decay_s: Option<f32>,
@@ -30,7 +35,8 @@ impl Instrument {
         let mut made = Self {
             tone: vec![1.0],
             strike: Vec::new(),
-            gain: 0.1,
+            gains: [0.0; 2],
+            lowest_key: 60,
             attack_s: 0.0,
             decay_s: None,
             release_s: 0.1,
@@ -38,12 +44,17 @@ impl Instrument {
             vibrato_cents: 0.0,
             echoes: false,
         };
+        let mut gain = 0.1;
+        let mut pan = 0.0;
         let seconds = |word, most| parse_number(word, most).map(|it| it.at_least(TICK_S));
         for word in words {
             match word.split_once('=').unwrap_or((word, "")) {
                 ("tone", list) => made.tone = parse_harmonics(list)?,
                 ("strike", list) => made.strike = parse_harmonics(list)?,
-                ("gain", value) => made.gain = parse_number(value, 1.0)?,
+                ("gain", value) => gain = parse_number(value, 1.0)?,
+                ("left", value) => pan = -parse_number(value, 1.0)?,
+                ("right", value) => pan = parse_number(value, 1.0)?,
+                ("from", name) => made.lowest_key = parse_key(name)?,
                 ("attack_s", value) => made.attack_s = parse_number(value, 10.0)?,
                 ("decay_s", value) => made.decay_s = Some(seconds(value, 60.0)?),
                 ("release_s", value) => made.release_s = seconds(value, 10.0)?,
@@ -53,6 +64,7 @@ impl Instrument {
                 _ => return Err(format!("`{word}` is not a setting of an instrument")),
             }
         }
+        made.gains = stereo_levels(gain, pan);
         if made.attack_s <= TICK_S {
             made.attack_s = ONSET_S;
         }
@@ -79,7 +91,7 @@ impl Instrument {
     }
 }
 
-fn parse_number(word: &str, most: f32) -> Result<f32, String> {
+pub fn parse_number(word: &str, most: f32) -> Result<f32, String> {
     let number = word
         .parse()
         .ok()

@@ -8,7 +8,7 @@ use std::f32::consts::{PI, TAU};
 
 use super::SAMPLE_RATE;
 use super::channel_pool::{Role, VoiceRequest};
-use super::fixed_point::{CLIP_RATE, UNITY_GAIN, gain, pitch_ratio, scale};
+use super::fixed_point::{ClipRate, UNITY_GAIN, gain, pitch_ratio, scale};
 use super::frame::{BUFFER_ALIGNMENT_SAMPLES, Biquad, ClipId, Playback, WaveBuffer};
 use super::instrument::{Instrument, SILENCE_LEVEL};
 use crate::base::maths::{FastMinMax, TICK_S};
@@ -65,7 +65,7 @@ impl KeyZone {
     pub fn new(instrument: &Instrument, notes: &[Note]) -> Self {
         let [lowest, highest] = [notes[0], notes[notes.len() - 1]];
         let root_hertz = key_hertz((f32::from(lowest.key) + f32::from(highest.key)) / 2.0);
-        let audible = (CLIP_RATE / 2.0 / root_hertz) as usize;
+        let audible = (ClipRate::FULL.hertz() / 2.0 / root_hertz) as usize;
         let harmonics = instrument.harmonics().min(audible).max(1);
         let cycles = |seconds: f32| (seconds * root_hertz) as u32 + 1;
         let held = |note: &Note| note.held_ticks as f32 * TICK_S * key_hertz(note.key.into());
@@ -111,7 +111,7 @@ impl KeyZone {
                     WaveBuffer::once(release_start, self.samples()),
                 ],
                 rate: hertz * self.cycle_samples as f32 * (1.0 / SAMPLE_RATE as f32),
-                gains: [instrument.gain; 2],
+                gains: instrument.gains,
                 filter: self.filter,
             },
             ticks: (cycles as f32 / cycles_per_tick) as u32 + 1,
@@ -125,12 +125,18 @@ impl KeyZone {
         let per_cycle = |cycles: f32| libm::powf(SILENCE_LEVEL, 1.0 / cycles);
         let decay = (instrument.decay_s).map_or(1.0, |it| per_cycle(it * self.root_hertz));
         let strike_decay = decay * per_cycle(instrument.strike_s * self.root_hertz);
-        let mut levels = [1.0, 1.0];
+        let mut levels = [1.0, f32::from(!instrument.strike.is_empty())];
+        let mut is_steady = false;
         for _ in 0..self.held_cycles {
+            if is_steady {
+                clip.extend_from_within(clip.len() - wave.len()..);
+                continue;
+            }
             let is_struck = levels[1] > SILENCE_LEVEL * levels[0];
             let strike = if is_struck { levels[1] } else { 0.0 };
             let next = [levels[0] * decay, strike * strike_decay];
             add_cycle(&mut clip, &wave, levels, next);
+            is_steady = levels == next;
             levels = next;
         }
         let attack_samples = instrument.attack_s * self.root_hertz * self.cycle_samples as f32;

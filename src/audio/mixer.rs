@@ -3,13 +3,14 @@
 
 use arrayvec::ArrayVec;
 
+use super::ambience::AmbiencePlayer;
 use super::channel_pool::{Bus, ChannelPool, MAX_EFFECTS, Role};
 use super::frame::SoundFrame;
 use super::limiter::Limiter;
 use super::music::MusicPlayer;
 use super::tone::{MorseTone, TONES};
-use super::voice::{LoopVoice, PendingEffect, clamp_volume, stereo_levels};
-use super::{Clips, Sound};
+use super::voice::{LoopVoice, Placement, clamp_volume, stereo_levels};
+use super::{Clips, Intensity, Sound};
 use crate::base::maths::FastMinMax;
 use crate::sim::Tune;
 
@@ -26,14 +27,18 @@ const FANFARES: [Sound; 4] = [
     Sound::Promotion,
 ];
 const MUSIC_UNDER_FANFARE: f32 = 0.1;
+/// A friend's screws are kept under the faintest bearing, so that they never drown one. While any are
+/// louder than this, the ambience starts no sound either.
+pub const FRIENDLY_SCREWS_VOLUME: f32 = 0.2;
 
 #[derive(Clone, Debug)]
 pub struct Mixer {
-    clips: Clips,
+    pub(super) clips: Clips,
     pub(super) pool: ChannelPool,
     loops: [LoopVoice; Sound::LOOPS.len()],
-    pending: ArrayVec<PendingEffect, MAX_EFFECTS>,
-    music: MusicPlayer,
+    pending: ArrayVec<(Sound, Placement), MAX_EFFECTS>,
+    pub(super) music: MusicPlayer,
+    pub(super) ambience: AmbiencePlayer,
     sound_volume: f32,
     music_volume: f32,
     sidetone: MorseTone,
@@ -51,6 +56,7 @@ impl Mixer {
             loops: Default::default(),
             pending: ArrayVec::new(),
             music: MusicPlayer::new(),
+            ambience: AmbiencePlayer::default(),
             sound_volume: 1.0,
             music_volume: 1.0,
             sidetone,
@@ -72,10 +78,14 @@ impl Mixer {
     /// Plays a sound from some way off, which makes it quieter and duller.
     #[inline(never)]
     pub fn play_from(&mut self, sound: Sound, volume: f32, pan: f32, distance_m: f32) {
-        let effect = PendingEffect::new(sound, stereo_levels(volume, pan), distance_m);
+        let effect = (
+            sound,
+            Placement::new(stereo_levels(volume, pan), distance_m),
+        );
         if self.pending.try_push(effect).is_err() {
             let pending = self.pending.iter_mut();
-            if let Some(quietest) = pending.min_by(|a, b| a.loudness().total_cmp(&b.loudness())) {
+            if let Some(quietest) = pending.min_by(|a, b| a.1.loudness().total_cmp(&b.1.loudness()))
+            {
                 *quietest = effect;
             }
         }
@@ -109,9 +119,31 @@ impl Mixer {
     }
 
     /// Fades out the music, and then starts `tune`. Asking for the tune that is playing changes
-    /// nothing.
+    /// nothing. The scene's first tune stands in for one that it lacks.
     pub fn set_music(&mut self, tune: Option<Tune>) {
         self.music.wanted = tune;
+    }
+
+    /// Has the music follow the game from its next bar. Call it in each tick: it asks only in a few.
+    pub fn set_intensity(&mut self, intensity: impl FnOnce() -> Intensity) {
+        if self.music.wants_intensity() {
+            self.music.intensity.ask(intensity());
+        }
+    }
+
+    /// The tune that is playing, and how intensely.
+    #[cfg(test)]
+    pub fn music(&self) -> Option<(Tune, Intensity)> {
+        self.music.playing(&self.clips)
+    }
+
+    /// Silences the scene's tunes and ambience, and gives up their clips.
+    pub(super) fn release_soundtrack(&mut self, frame: &mut SoundFrame) {
+        self.loops[Sound::Sea as usize].stop(&mut self.pool, frame);
+        self.pool.stop_soundtrack(frame);
+        self.music = MusicPlayer::new();
+        self.ambience = AmbiencePlayer::default();
+        self.clips.release_scene(frame);
     }
 
     /// Starts or stops the sidetone, a fraction `share` of the way through the coming tick.
@@ -135,6 +167,9 @@ impl Mixer {
         // Loops and effects go first, since they may take the music's channels.
         self.update_loops(frame);
         let has_fanfare = self.update_effects(frame);
+        if self.ambience.is_due() {
+            self.play_ambient_sound(frame);
+        }
         let room = if has_fanfare {
             MUSIC_UNDER_FANFARE
         } else {
@@ -148,6 +183,18 @@ impl Mixer {
         self.remote_tone.key(false, 0.0);
         self.limiter.add(tones);
         self.limiter.finish_tick(frame);
+    }
+
+    /// It is as loud as the bed, so that it too is fainter above the water, and stops in a pause.
+    #[cold]
+    fn play_ambient_sound(&mut self, frame: &mut SoundFrame) {
+        let [sea, screws] = [Sound::Sea, Sound::Screws].map(|sound| {
+            let [left, right] = self.loops[sound as usize].levels;
+            left.at_least(right)
+        });
+        let is_listening = screws > FRIENDLY_SCREWS_VOLUME;
+        let volume = if is_listening { 0.0 } else { sea };
+        self.ambience.play(volume, &mut self.pool, frame);
     }
 
     fn update_loops(&mut self, frame: &mut SoundFrame) {
@@ -166,9 +213,10 @@ impl Mixer {
     fn update_effects(&mut self, frame: &mut SoundFrame) -> bool {
         let volume = self.sound_volume;
         self.pool.set_volume(Bus::Effects, volume, frame);
-        for effect in &self.pending {
-            if let Some(clip) = self.clips.sound(effect.sound) {
-                self.pool.start(&effect.request(clip), frame);
+        for &(sound, place) in &self.pending {
+            if let Some(clip) = self.clips.sound(sound) {
+                self.pool
+                    .start(&place.request(clip, Role::Effect(sound)), frame);
             }
         }
         self.pending.clear();

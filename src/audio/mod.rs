@@ -3,43 +3,52 @@
 //!
 //! | Part | Job |
 //! |---|---|
-//! | [`clip`], [`layer`], [`score`], [`instrument`], [`key_zone`] | Make every clip at the start |
-//! | [`mixer`], [`music`], [`voice`], [`tone`], [`limiter`] | Decide what sounds in each tick |
+//! | [`clip`], [`rendered_sound`], [`layer`], [`score`], [`instrument`], [`key_zone`] | Make the clips |
+//! | [`soundtrack`] | Gives each scene its own tunes and ambience |
+//! | [`mixer`], [`music`], [`intensity`], [`ambience`], [`voice`], [`tone`], [`limiter`] | Decide what sounds in each tick |
 //! | [`channel_pool`] | Shares the channels among them |
 //! | [`frame`] | A tick's sound as plain data: what changes on which channel, and when |
 //! | [`scheduler`] | Hands those changes to a [`Dsp`], on the DSP's clock |
 //! | `software_dsp` | The model of the DSP that a desktop listens to |
 
+mod ambience;
 mod channel_pool;
 mod clip;
 mod fixed_point;
 mod frame;
 mod instrument;
+mod intensity;
 mod key_zone;
 mod layer;
 mod limiter;
 mod mixer;
 mod music;
+mod rendered_sound;
 mod scheduler;
 mod score;
 #[cfg(any(test, feature = "cli"))]
 mod software_dsp;
 mod sound;
+mod soundtrack;
 #[cfg(test)]
 mod tests;
 mod tone;
 mod voice;
 
+#[cfg(any(test, feature = "cli"))]
+pub use ambience::AmbienceDef;
 pub use clip::{ClipSynthesizer, Clips};
 #[cfg(any(test, feature = "bench"))]
 pub use frame::DSP_FRAME_SAMPLES;
 pub use frame::{Biquad, CHANNELS, ChannelId, ClipId, SoundFrame, WaveBuffer};
-pub use mixer::Mixer;
+pub use intensity::Intensity;
+pub use mixer::{FRIENDLY_SCREWS_VOLUME, Mixer};
 pub use scheduler::{Dsp, Scheduler};
 pub use score::MusicScore;
 #[cfg(any(test, feature = "cli"))]
 pub use software_dsp::{SoundRenderer, TickSamples};
 pub use sound::Sound;
+pub use soundtrack::{Soundtrack, SoundtrackLoader};
 #[cfg(test)]
 pub use tests::HeardMixer;
 pub use voice::distance_attenuation;

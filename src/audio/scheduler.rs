@@ -24,11 +24,20 @@ const FADE_FRAMES: u32 = 16;
 const RETURN_SPEED: u32 = 8;
 /// If the DSP stops asking, the oldest commands are run to make room. None is ever dropped.
 pub(super) const QUEUE_COMMANDS: usize = 512;
+/// A released clip is freed after this many of the DSP's frames. One may have been on its way
+/// already, the next carries the stop, the DSP has finished that by the third, and one is to spare.
+const RELEASE_FRAMES: u32 = 4;
 
 /// The DSP's channels. What is set between two of its frames takes effect together.
 pub trait Dsp {
     /// Copies the next clip to where the DSP can read it, and keeps it there.
     fn upload(&mut self, samples: &[i16]) -> Result<(), String>;
+    /// Gives the numbers from `first` on to the coming uploads. The clips that had them must stay
+    /// where they are, since the DSP may be reading them.
+    fn retire_clips(&mut self, first: ClipId);
+    fn free_retired_clips(&mut self);
+    /// How many frames' settings have gone to the DSP. It wraps, and stands still while that sleeps.
+    fn frames_sent(&self) -> u32;
     /// Resets a channel, and queues those buffers that are not empty. Its rate, gains and filter
     /// are to be set next.
     fn play(&mut self, channel: ChannelId, clip: ClipId, buffers: &[WaveBuffer; 2]);
@@ -55,6 +64,8 @@ pub struct Scheduler<D> {
     /// From [`FADE_FRAMES`] down to 0, in a stall.
     fade: u32,
     master_volume: f32,
+    /// The DSP's frame at which clips were last retired, until they are freed.
+    retired_at: Option<u32>,
 }
 
 impl<D: Dsp> Scheduler<D> {
@@ -78,13 +89,15 @@ impl<D: Dsp> Scheduler<D> {
             starved_frames: 0,
             fade: FADE_FRAMES,
             master_volume: 1.0,
+            retired_at: None,
         }
     }
 
-    /// Takes all that is in the frame. It fails if there is no room for a clip.
+    /// Takes all that is in the frame. It fails if there is no room for a clip. Only this allocates
+    /// and frees clips, so that a console does both on the game's thread.
     pub fn submit(&mut self, frame: &mut SoundFrame) -> Result<(), String> {
-        if !frame.uploads.is_empty() {
-            self.upload(frame)?;
+        if !frame.uploads.is_empty() || frame.released_from.is_some() || self.retired_at.is_some() {
+            self.change_clips(frame)?;
         }
         for &(due, command) in &frame.commands {
             if self.queue.len() == QUEUE_COMMANDS {
@@ -98,7 +111,21 @@ impl<D: Dsp> Scheduler<D> {
     }
 
     #[cold]
-    fn upload(&mut self, frame: &mut SoundFrame) -> Result<(), String> {
+    fn change_clips(&mut self, frame: &mut SoundFrame) -> Result<(), String> {
+        if let Some(first) = frame.released_from.take() {
+            // No command may be left waiting that names one of those clips.
+            while !self.queue.is_empty() {
+                self.run_oldest();
+            }
+            (frame.commands.drain(..)).for_each(|(_, command)| self.run(command));
+            self.dsp.retire_clips(first);
+            self.retired_at = Some(self.dsp.frames_sent());
+        }
+        let now = self.dsp.frames_sent();
+        let has_waited = |then: &mut u32| now.wrapping_sub(*then) >= RELEASE_FRAMES;
+        if self.retired_at.take_if(has_waited).is_some() {
+            self.dsp.free_retired_clips();
+        }
         (frame.uploads.drain(..)).try_for_each(|samples| self.dsp.upload(&samples))
     }
 
@@ -158,9 +185,13 @@ impl<D: Dsp> Scheduler<D> {
 
     #[inline(never)]
     fn run_oldest(&mut self) {
-        let Some((_, command)) = self.queue.pop_front() else {
-            return;
-        };
+        if let Some((_, command)) = self.queue.pop_front() {
+            self.run(command);
+        }
+    }
+
+    #[inline(always)]
+    fn run(&mut self, command: Command) {
         match command {
             Command::Play(channel, playback) => {
                 self.dsp.play(channel, playback.clip, &playback.buffers);

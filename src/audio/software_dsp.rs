@@ -19,13 +19,15 @@ use super::scheduler::{Dsp, Scheduler};
 const FRACTION_BITS: u32 = 24;
 /// The share of the console's linear heap that clips may take.
 pub(super) const MAX_CLIP_BYTES: usize = 8 << 20;
+/// A console's DSP may go on reading a clip for this many frames after its channel is stopped.
+const STOP_FRAMES: u32 = 3;
 
 /// A tick of left and right samples.
 pub type TickSamples = [[i16; 2]; SAMPLES_PER_TICK];
 
 /// Turns each tick's [`SoundFrame`] into samples, by running the model in step with the game.
 pub struct SoundRenderer {
-    scheduler: Scheduler<SoftwareDsp>,
+    pub(super) scheduler: Scheduler<SoftwareDsp>,
     /// What is left of the last frame, since a tick is not a whole number of them.
     ready: VecDeque<[i16; 2]>,
 }
@@ -48,6 +50,8 @@ impl SoundRenderer {
         let takes_time = frame.samples > 0;
         self.scheduler.submit(frame)?;
         if !takes_time {
+            // A console's DSP goes on meanwhile, and the tick lasts a refresh or more.
+            self.scheduler.dsp.frames += (SAMPLES_PER_TICK / DSP_FRAME_SAMPLES) as u32;
             return Ok(None);
         }
         while self.ready.len() < SAMPLES_PER_TICK {
@@ -63,6 +67,10 @@ impl SoundRenderer {
 
 pub(super) struct SoftwareDsp {
     clips: Vec<Vec<i16>>,
+    /// The memory of clips that are retired and not yet freed, and the frame when the last were.
+    retired_bytes: usize,
+    retired_at: u32,
+    frames: u32,
     channels: [Option<Channel>; CHANNELS],
     master_volume: f32,
     /// The first command that a console would have played wrongly.
@@ -73,6 +81,9 @@ impl Default for SoftwareDsp {
     fn default() -> Self {
         Self {
             clips: Vec::new(),
+            retired_bytes: 0,
+            retired_at: 0,
+            frames: 0,
             channels: Default::default(),
             master_volume: 1.0,
             fault: None,
@@ -85,11 +96,18 @@ impl SoftwareDsp {
         if let Some(fault) = &self.fault {
             return Err(format!("the DSP was given {fault}"));
         }
+        self.frames += 1;
         let mut sums = [[0; 2]; DSP_FRAME_SAMPLES];
         for slot in &mut self.channels {
             slot.take_if(|channel| !channel.mix(&self.clips[channel.clip], &mut sums));
         }
         Ok(sums.map(|sum| sum.map(|side| (side as f32 * self.master_volume) as i16)))
+    }
+
+    /// What the clips would take of a console's linear heap.
+    pub fn clip_bytes(&self) -> usize {
+        let in_use = self.clips.iter().map(|clip| size_of_val(&clip[..]));
+        in_use.sum::<usize>() + self.retired_bytes
     }
 
     fn require(&mut self, is_right: bool, fault: impl FnOnce() -> String) -> bool {
@@ -115,13 +133,32 @@ impl SoftwareDsp {
 
 impl Dsp for SoftwareDsp {
     fn upload(&mut self, samples: &[i16]) -> Result<(), String> {
-        let held: usize = self.clips.iter().map(|clip| size_of_val(&clip[..])).sum();
-        if held + size_of_val(samples) > MAX_CLIP_BYTES {
+        if self.clip_bytes() + size_of_val(samples) > MAX_CLIP_BYTES {
             let mebibytes = MAX_CLIP_BYTES >> 20;
             return Err(format!("the clips need more than their {mebibytes} MiB"));
         }
         self.clips.push(samples.to_vec());
         Ok(())
+    }
+
+    fn retire_clips(&mut self, ClipId(first): ClipId) {
+        let first = usize::from(first).min(self.clips.len());
+        let is_playing = self.channels.iter().flatten().any(|it| it.clip >= first);
+        if self.require(!is_playing, || "a clip to give up that is playing".into()) {
+            let retired = self.clips.drain(first..);
+            self.retired_bytes += retired.map(|clip| size_of_val(&clip[..])).sum::<usize>();
+            self.retired_at = self.frames;
+        }
+    }
+
+    fn free_retired_clips(&mut self) {
+        let has_stopped = self.frames - self.retired_at >= STOP_FRAMES;
+        self.require(has_stopped, || "freed memory that it may be reading".into());
+        self.retired_bytes = 0;
+    }
+
+    fn frames_sent(&self) -> u32 {
+        self.frames
     }
 
     fn play(&mut self, channel: ChannelId, ClipId(clip): ClipId, buffers: &[WaveBuffer; 2]) {

@@ -1,4 +1,4 @@
-//! The names of the game's sounds, tunes and drums.
+//! The names of the game's sounds and drums.
 
 use serde::Deserialize;
 
@@ -6,7 +6,7 @@ use serde::Deserialize;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Sound {
-    /// The sea, looped.
+    /// The bed of the scene's ambience, looped.
     Sea,
     /// The motor and screw, looped.
     Engine,
@@ -157,4 +157,7 @@ pub(super) enum Drum {
     Brush,
     Wood,
     Crash,
+    Boom,
+    Anvil,
+    Jingle,
 }

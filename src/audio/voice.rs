@@ -1,9 +1,8 @@
 //! Places a clip in the mix: once and perhaps muffled, or looped at any speed.
 
-use super::Sound;
 use super::channel_pool::{ChannelPool, Role, VoiceRequest};
 use super::clip::Clip;
-use super::fixed_point::{CLIP_RATE_RATIO, CLIP_SAMPLES_PER_TICK};
+use super::fixed_point::ClipRate;
 use super::frame::{
     BUFFER_ALIGNMENT_SAMPLES, Biquad, ChannelId, Command, Playback, SoundFrame, WaveBuffer,
 };
@@ -15,14 +14,16 @@ const HALF_LEVEL_M: f32 = 90.0;
 const HALF_BANDWIDTH_M: f32 = 18.0;
 /// A loop's gain changes by this much in a tick at most.
 const LOOP_RAMP_STEP: f32 = 1.0 / 8.0;
-/// The filter of a sound that comes from close by.
-const CLEAR: Biquad = muffling(1.0);
 
-/// The filter for a `nearness` from 0 to 1. At 1 it cuts at 7.6 kHz, which removes the images that
-/// linear interpolation adds, and its resonance makes up the treble that this loses. At 0 it cuts
-/// at 350 Hz.
-const fn muffling(nearness: f32) -> Biquad {
-    Biquad::low_pass(0.034 + 0.863 * nearness, 0.5 + 0.55 * nearness * nearness)
+/// The filter for a `nearness` from 0 to 1. At 1 it cuts just under half the clip's rate, which
+/// removes the images that linear interpolation adds, and its resonance makes up the treble that
+/// this loses. At 0 it cuts at 350 Hz.
+pub fn muffling(nearness: f32, rate: ClipRate) -> Biquad {
+    // The start of the tangent's series, which gives 7.6 kHz at the full rate.
+    let angle = 1.46 * rate.ratio();
+    let clearest = angle * (1.0 + 0.43 * angle * angle);
+    let cut_off = (0.034 + 0.863 * nearness).at_most(clearest);
+    Biquad::low_pass(cut_off, 0.5 + 0.55 * nearness * nearness)
 }
 
 /// Holds a volume from 0 to 1. One that is not a number is silent.
@@ -48,29 +49,27 @@ pub fn one_shot(clip: &Clip, role: Role, levels: [f32; 2]) -> VoiceRequest {
         playback: Playback {
             clip: clip.id,
             buffers: [WaveBuffer::once(0, clip.samples), WaveBuffer::EMPTY],
-            rate: CLIP_RATE_RATIO,
+            rate: clip.rate.ratio(),
             gains: levels,
-            filter: CLEAR,
+            filter: clip.filter,
         },
         ticks: clip.ticks(),
         vibrato_cents: 0.0,
     }
 }
 
-/// An effect that starts in the coming tick.
+/// Where a sound that plays once comes from.
 #[derive(Clone, Copy, Debug)]
-pub struct PendingEffect {
-    pub sound: Sound,
+pub struct Placement {
     levels: [f32; 2],
     distance_m: f32,
 }
 
-impl PendingEffect {
+impl Placement {
     /// Distance makes the sound quieter, and duller, as water does.
-    pub fn new(sound: Sound, levels: [f32; 2], distance_m: f32) -> Self {
+    pub fn new(levels: [f32; 2], distance_m: f32) -> Self {
         let distance_m = distance_m.at_least(0.0);
         Self {
-            sound,
             levels: levels.map(|level| level * distance_attenuation(distance_m)),
             distance_m,
         }
@@ -80,9 +79,10 @@ impl PendingEffect {
         self.levels[0] + self.levels[1]
     }
 
-    pub fn request(&self, clip: &Clip) -> VoiceRequest {
-        let mut request = one_shot(clip, Role::Effect(self.sound), self.levels);
-        request.playback.filter = muffling(HALF_BANDWIDTH_M / (HALF_BANDWIDTH_M + self.distance_m));
+    pub fn request(&self, clip: &Clip, role: Role) -> VoiceRequest {
+        let mut request = one_shot(clip, role, self.levels);
+        let nearness = HALF_BANDWIDTH_M / (HALF_BANDWIDTH_M + self.distance_m);
+        request.playback.filter = muffling(nearness, clip.rate);
         request
     }
 }
@@ -93,8 +93,8 @@ pub struct LoopVoice {
     /// The left and right levels that its gains ramp towards.
     pub levels: [f32; 2],
     pub gains: [f32; 2],
-    wanted_rate: f32,
-    rate: f32,
+    wanted_speed: f32,
+    speed: f32,
     /// It starts again about where it stopped, so that a loop that comes and goes does not repeat.
     played_ticks: u16,
     channel: Option<ChannelId>,
@@ -103,7 +103,14 @@ pub struct LoopVoice {
 impl LoopVoice {
     /// Sets the speed, where 1 is unchanged. It is never 0, which the DSP can't play.
     pub fn set_speed(&mut self, speed: f32) {
-        self.wanted_rate = CLIP_RATE_RATIO * speed.at_least(0.125).at_most(4.0);
+        self.wanted_speed = speed.at_least(0.125).at_most(4.0);
+    }
+
+    /// Cuts it off, since its clip is about to go.
+    pub fn stop(&mut self, pool: &mut ChannelPool, frame: &mut SoundFrame) {
+        if let Some(channel) = std::mem::take(self).channel {
+            pool.stop(channel, frame);
+        }
     }
 
     pub fn is_idle(&self) -> bool {
@@ -136,9 +143,9 @@ impl LoopVoice {
                 if self.gains != was {
                     frame.push(0, Command::SetGains(channel, self.gains));
                 }
-                if self.rate != self.wanted_rate {
-                    self.rate = self.wanted_rate;
-                    frame.push(0, Command::SetRate(channel, self.rate));
+                if self.speed != self.wanted_speed {
+                    self.speed = self.wanted_speed;
+                    frame.push(0, Command::SetRate(channel, self.speed * clip.rate.ratio()));
                 }
             }
         }
@@ -146,14 +153,14 @@ impl LoopVoice {
 
     #[cold]
     fn start(&mut self, clip: &Clip, pool: &mut ChannelPool, frame: &mut SoundFrame) {
-        let position = u32::from(self.played_ticks) * CLIP_SAMPLES_PER_TICK as u32 % clip.samples;
+        let position = u32::from(self.played_ticks) * u32::from(clip.rate.0) % clip.samples;
         let rest = WaveBuffer::once(position - position % BUFFER_ALIGNMENT_SAMPLES, clip.samples);
-        self.rate = self.wanted_rate;
+        self.speed = self.wanted_speed;
         // It starts in mid-wave, so it must start from silence.
         self.gains = [0.0; 2];
         let mut request = one_shot(clip, Role::Loop, self.gains);
         request.playback.buffers = [rest, WaveBuffer::looped(clip.samples)];
-        request.playback.rate = self.rate;
+        request.playback.rate *= self.speed;
         self.channel = pool.start(&request, frame);
     }
 }

@@ -2,6 +2,7 @@
 //!
 //! Nothing here knows of drawing, sound, the network or the player's devices.
 
+mod ambience;
 mod bot_comms;
 pub mod bots;
 pub mod combat;
@@ -17,5 +18,6 @@ pub mod sea;
 mod time;
 mod tune;
 
+pub use ambience::Ambience;
 pub use dialogue::DialogueLine;
 pub use tune::Tune;

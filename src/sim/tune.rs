@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Tune {
     /// A waltz, for the title and the menus.
@@ -28,4 +28,9 @@ pub enum Tune {
     Periscope,
     /// For Patrol's chart.
     Chart,
+}
+
+impl Tune {
+    /// A scene's tunes are all in memory at once, which has room for this many.
+    pub const MAX_IN_SCENE: usize = 3;
 }

@@ -8,18 +8,20 @@ use std::hint::black_box;
 
 use super::front_end::RelativeRomfs;
 use super::meter;
-use crate::audio::{Clips, Mixer, Sound, SoundFrame};
-use crate::sim::Tune;
+use crate::audio::{Intensity, Mixer, Sound, SoundFrame, Soundtrack};
+use crate::sim::{Ambience, Tune};
 
-/// Long enough to reach the part of the battle music with the most voices.
+/// Long enough to pass the opening of the battle music.
 const WARM_UP_TICKS: usize = 1200;
-/// That part, and the next.
+/// About two of its sections.
 const TICKS: usize = 1500;
 /// Two effects start this often, and last longer.
 const EFFECT_TICKS: usize = 50;
 
-fn load() -> Clips {
-    Clips::load(&RelativeRomfs).expect("the sounds load")
+/// All that is made from the start to a battle on the reef.
+fn load() -> Mixer {
+    let soundtrack = Soundtrack::new([Tune::Battle], Ambience::Reef, 0);
+    Mixer::load(&RelativeRomfs, soundtrack).expect("the sounds load")
 }
 
 struct Fight {
@@ -29,11 +31,12 @@ struct Fight {
 }
 
 impl Fight {
-    /// Plays music, three loops of which two keep changing, and near and muffled explosions.
+    /// Plays music at its fullest, three loops of which two keep changing, and near and muffled explosions.
     fn tick(&mut self, tick: usize) {
         let mixer = &mut self.mixer;
         let swell = (tick % 100) as f32 / 100.0;
         mixer.set_music(Some(Tune::Battle));
+        mixer.set_intensity(|| Intensity::Peak);
         mixer.set_loop(Sound::Sea, 1.0, 1.0);
         mixer.set_loop(Sound::Engine, swell, 0.8 + swell);
         mixer.set_loop_at(Sound::Screws, 0.5, 1.0, swell);
@@ -48,7 +51,7 @@ impl Fight {
 
 pub fn measure() {
     let mut fight = Fight {
-        mixer: Mixer::new(load()),
+        mixer: load(),
         frame: SoundFrame::default(),
         speaker: HeadlessSpeaker::new(),
     };

@@ -36,15 +36,15 @@ impl HeadlessSpeaker {
         self.owed_samples += SAMPLES_PER_TICK;
         while self.owed_samples >= DSP_FRAME_SAMPLES {
             self.owed_samples -= DSP_FRAME_SAMPLES;
-            self.scheduler().advance();
+            let mut scheduler = self.scheduler();
+            scheduler.advance();
+            scheduler.dsp.frames += 1;
         }
     }
 
-    /// What the clips take of the linear heap.
+    /// The most that the clips have taken of the linear heap.
     pub fn linear_bytes(&self) -> usize {
-        let aligned =
-            |samples: &usize| (samples * size_of::<i16>()).next_multiple_of(ALIGNMENT_BYTES);
-        self.scheduler().dsp.clip_samples.iter().map(aligned).sum()
+        self.scheduler().dsp.peak_bytes
     }
 
     #[inline(never)]
@@ -56,6 +56,9 @@ impl HeadlessSpeaker {
 #[derive(Default)]
 struct Channels {
     clip_samples: Vec<usize>,
+    retired_samples: Vec<usize>,
+    peak_bytes: usize,
+    frames: u32,
     waves: [[Wave; 2]; CHANNELS],
     records: [Mutex<Record>; CHANNELS],
     master: Mutex<(u32, f32)>,
@@ -116,7 +119,25 @@ impl Dsp for Box<Channels> {
     /// The copy is counted, and is freed because the meter's heap stands for the ordinary one.
     fn upload(&mut self, samples: &[i16]) -> Result<(), String> {
         self.clip_samples.push(black_box(samples.to_vec()).len());
+        let aligned =
+            |samples: &usize| (samples * size_of::<i16>()).next_multiple_of(ALIGNMENT_BYTES);
+        let held = self.clip_samples.iter().chain(&self.retired_samples);
+        self.peak_bytes = self.peak_bytes.max(held.map(aligned).sum());
         Ok(())
+    }
+
+    fn retire_clips(&mut self, first: ClipId) {
+        let first = usize::from(first.0).min(self.clip_samples.len());
+        let retired = self.clip_samples.split_off(first);
+        self.retired_samples.extend(retired);
+    }
+
+    fn free_retired_clips(&mut self) {
+        self.retired_samples.clear();
+    }
+
+    fn frames_sent(&self) -> u32 {
+        self.frames
     }
 
     fn play(&mut self, channel: ChannelId, clip: ClipId, buffers: &[WaveBuffer; 2]) {

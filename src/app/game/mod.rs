@@ -148,14 +148,15 @@ impl Game {
         Ok(())
     }
 
-    /// Does a tick's loading: first the sounds, once, and then the scene.
+    /// Does a tick's loading: the scene's, unless there are sounds to make first.
     fn load(&mut self) -> Result<(), Diagnostic> {
         let Self { services, flow, .. } = self;
         let is_first_load = self.tick == 0;
         services.input.hold_events_for_load(is_first_load);
-        if self.sound.is_loading() {
-            self.sound.load_step(services);
-        } else {
+        if !self
+            .sound
+            .load_step(flow.loader.state.soundtrack(), services)?
+        {
             flow.load(services, is_first_load)?;
         }
         flow.perf.note_loading(&flow.loader, self.tick);

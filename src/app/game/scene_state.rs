@@ -4,7 +4,9 @@ use super::services::Services;
 use crate::app::bench;
 use crate::app::input::Buttons;
 use crate::app::screens::{ChartScreen, HeistScreen, SeaScreen, SeaScreenLoader};
+use crate::audio::Soundtrack;
 use crate::sim::mission::{Scene, SceneParams};
+use crate::sim::{Ambience, Tune};
 
 /// A scene that is loading or loaded.
 pub enum SceneState {
@@ -57,6 +59,21 @@ impl SceneState {
             Self::Chart(screen) => screen.tick(),
             Self::Sea(_) | Self::Heist(_) => {}
             Self::LoadingSea(_) | Self::LoadingHeist(..) => {}
+        }
+    }
+
+    /// The tunes and ambience of the scene that is loading, once they are known.
+    pub fn soundtrack(&self) -> Option<Soundtrack> {
+        match self {
+            Self::LoadingSea(loader) => loader.soundtrack(),
+            // Aboard, any sound but the sea's is a guard.
+            Self::LoadingHeist(..) => Some(Soundtrack::new(
+                [Tune::Inspection, Tune::Night],
+                Ambience::Sea,
+                0,
+            )),
+            Self::Chart(_) => Some(Soundtrack::new([Tune::Chart], Ambience::Sea, 0)),
+            Self::Sea(_) | Self::Heist(_) => None,
         }
     }
 

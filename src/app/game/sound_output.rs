@@ -1,12 +1,15 @@
-//! Makes the mixer's clips at the start, and then each tick's sound for the front end.
+//! Makes the mixer's clips while the game and each scene load, and then each tick's sound for the
+//! front end.
 
 use super::services::Services;
-use crate::audio::{ClipSynthesizer, Mixer, SoundFrame};
+use crate::audio::{ClipSynthesizer, Mixer, SoundFrame, Soundtrack, SoundtrackLoader};
 use crate::base::assets::{Diagnostic, Storage};
 
 pub struct SoundOutput {
-    /// None once the clips are made.
+    /// None once the clips that every scene shares are made.
     synthesizer: Option<Box<ClipSynthesizer>>,
+    /// That of the latest scene.
+    soundtrack: Option<SoundtrackLoader>,
     pub frame: SoundFrame,
     pub is_muted: bool,
 }
@@ -15,30 +18,50 @@ impl SoundOutput {
     pub fn load(storage: &dyn Storage) -> Result<Self, Diagnostic> {
         Ok(Self {
             synthesizer: Some(Box::new(ClipSynthesizer::load(storage)?)),
+            soundtrack: None,
             frame: SoundFrame::default(),
             is_muted: false,
         })
     }
 
-    pub fn is_loading(&self) -> bool {
-        self.synthesizer.is_some()
-    }
-
-    /// Makes a tick's worth of clips. After the last, the services get a mixer that knows them.
-    pub fn load_step(&mut self, services: &mut Services) {
-        if let Some(clips) = (self.synthesizer.as_mut()).and_then(|it| it.tick(&mut self.frame)) {
-            self.synthesizer = None;
-            services.mixer = Mixer::new(clips);
-            services.apply_settings();
-        }
+    /// Makes a tick's worth of clips, and returns false if there were none to make. `wanted` is the
+    /// loading scene's soundtrack, once that is known. A scene with the same as the last keeps it.
+    pub fn load_step(
+        &mut self,
+        wanted: Option<Soundtrack>,
+        services: &mut Services,
+    ) -> Result<bool, Diagnostic> {
         if self.is_muted {
-            self.frame = SoundFrame::default();
+            return Ok(false);
         }
+        if let Some(synthesizer) = &mut self.synthesizer {
+            if let Some(clips) = synthesizer.tick(&mut self.frame) {
+                self.synthesizer = None;
+                services.mixer = Mixer::new(clips);
+                services.apply_settings();
+            }
+            return Ok(true);
+        }
+        let current = self.soundtrack.as_ref().map(|loader| &loader.soundtrack);
+        if wanted.is_some() && wanted.as_ref() != current {
+            self.soundtrack = wanted.map(SoundtrackLoader::new);
+        }
+        let Some(loader) = self.soundtrack.as_mut().filter(|it| !it.is_done()) else {
+            return Ok(false);
+        };
+        loader.tick(&*services.storage, &mut services.mixer, &mut self.frame)?;
+        Ok(true)
     }
 
     pub fn mix(&mut self, mixer: &mut Mixer) {
         if !self.is_muted {
             mixer.mix(&mut self.frame);
         }
+    }
+
+    /// The soundtrack of the latest scene.
+    #[cfg(test)]
+    pub fn soundtrack(&self) -> Option<&Soundtrack> {
+        Some(&self.soundtrack.as_ref()?.soundtrack)
     }
 }

@@ -4,8 +4,8 @@ use super::super::channel_pool::{Bus, MAX_EFFECTS};
 use super::*;
 
 #[test]
-fn every_sound_is_heard_and_all_fit_the_memory_set_aside() {
-    let clips = Clips::load(&RepoStorage).unwrap();
+fn every_sound_is_heard_and_ends_quietly() {
+    let clips = &mixer().clips;
     assert_eq!(clips.sounds.len(), Sound::Promotion as usize + 1);
     for (sound, clip) in clips.sounds.iter().enumerate() {
         let clip = &clips.uploads[usize::from(clip.as_ref().unwrap().id.0)];
@@ -13,10 +13,6 @@ fn every_sound_is_heard_and_all_fit_the_memory_set_aside() {
         let ends_quietly = clip[clip.len() - 1].abs() < 100;
         assert!(ends_quietly || sound < Sound::LOOPS.len(), "{sound}");
     }
-    let bytes = |clips: &[Vec<i16>]| clips.iter().map(|it| size_of_val(&it[..])).sum::<usize>();
-    let zones: usize = clips.tunes.iter().map(|it| it.score.zones.len()).sum();
-    let (sounds, notes) = clips.uploads.split_at(clips.uploads.len() - zones);
-    assert!(bytes(sounds) < 2 << 20 && bytes(notes) < 5 << 19);
 }
 
 #[test]
@@ -83,7 +79,7 @@ fn a_loud_mix_is_limited_and_not_clipped() {
 
 #[test]
 fn numbers_that_make_no_sense_do_no_harm() {
-    let mut mixer = mixer();
+    let mut mixer = mixer_for(&[Tune::Battle], Ambience::Reef);
     for odd in [f32::NAN, f32::INFINITY, f32::NEG_INFINITY, -5.0, 1e30] {
         mixer.set_music(Some(Tune::Battle));
         mixer.set_volumes(odd, odd);
@@ -165,6 +161,21 @@ fn a_sound_leaves_no_image_above_its_own_band() {
     assert!((0.95..1.02).contains(&(amplitude(&heard, 3276.0) / 16384.0)));
     // Linear interpolation alone leaves a tenth.
     assert!(amplitude(&heard, 16380.0 - 3276.0) < 0.01 * 16384.0);
+}
+
+#[test]
+fn a_dull_sound_takes_half_the_samples_and_keeps_its_pitch_and_its_level() {
+    let layer = "{ wave = 'sine', hertz = [1365, 1365], seconds = 1, gain = 0.5, hold_s = 1 }";
+    let text = format!("version = 1\n[sounds]\nping = [{layer}]");
+    let clips = Clips::parse(&TextFile::from_text(&text)).unwrap();
+    assert!((8100..8200).contains(&samples_of(&clips, Sound::Ping).len()));
+    let image_hertz = f64::from(clips.sound(Sound::Ping).unwrap().rate.hertz()) - 1365.0;
+    let mut mixer = HeardMixer::new(clips);
+    mixer.play(Sound::Ping);
+    mixer.listen(5);
+    let heard = mixer.listen(20);
+    assert!((0.95..1.02).contains(&(amplitude(&heard, 1365.0) / 16384.0)));
+    assert!(amplitude(&heard, image_hertz) < 0.015 * 16384.0);
 }
 
 #[test]

@@ -4,13 +4,14 @@ mod effects;
 mod formats;
 mod model;
 mod music;
+mod soundtracks;
 mod timing;
 
 use std::ops::{Deref, DerefMut};
 
 use super::*;
 use crate::base::assets::{RepoStorage, TextFile};
-use crate::sim::Tune;
+use crate::sim::{Ambience, Tune};
 
 type Samples = Vec<[i16; 2]>;
 
@@ -25,8 +26,12 @@ pub struct HeardMixer {
 
 impl HeardMixer {
     pub fn new(clips: Clips) -> Self {
+        Self::of(Mixer::new(clips))
+    }
+
+    fn of(mixer: Mixer) -> Self {
         Self {
-            mixer: Mixer::new(clips),
+            mixer,
             frame: SoundFrame::default(),
             renderer: SoundRenderer::default(),
         }
@@ -56,7 +61,12 @@ impl DerefMut for HeardMixer {
 }
 
 fn mixer() -> HeardMixer {
-    HeardMixer::new(Clips::load(&RepoStorage).unwrap())
+    mixer_for(&[], Ambience::Sea)
+}
+
+fn mixer_for(tunes: &[Tune], ambience: Ambience) -> HeardMixer {
+    let soundtrack = Soundtrack::new(tunes.to_vec(), ambience, 0);
+    HeardMixer::of(Mixer::load(&RepoStorage, soundtrack).unwrap())
 }
 
 fn peak(heard: &[[i16; 2]], side: usize) -> u16 {
@@ -96,11 +106,17 @@ fn hum_mixer() -> HeardMixer {
     mixer_with_tunes(&[])
 }
 
-/// A mixer that hums, and whose tunes are these sections and orders.
+/// A mixer that hums, and whose tunes for the menu and for battle are these sections and orders.
 fn mixer_with_tunes(tunes: &[&str]) -> HeardMixer {
-    let score = |tune| MusicScore::parse(&TextFile::from_text(&format!("{HEAD}{tune}"))).unwrap();
-    let synthesizer = ClipSynthesizer::new(&hum_sounds(), tunes.iter().map(score).collect());
-    HeardMixer::new(synthesizer.unwrap().finish())
+    let mut clips = Clips::parse(&hum_sounds()).unwrap();
+    for (name, tune) in [Tune::Menu, Tune::Battle].into_iter().zip(tunes) {
+        clips.add_tune(name, score(tune));
+    }
+    HeardMixer::new(clips)
+}
+
+fn score(body: &str) -> MusicScore {
+    MusicScore::parse(&TextFile::from_text(&format!("{HEAD}{body}"))).unwrap()
 }
 
 fn samples_of(clips: &Clips, sound: Sound) -> &[i16] {

@@ -55,7 +55,21 @@ fn what_a_console_would_play_wrongly_is_refused() {
         ..Biquad::PASS_ALL
     };
     type Mistake = fn(&mut SoftwareDsp);
-    let mistakes: [(Mistake, &str); 9] = [
+    let mistakes: [(Mistake, &str); 11] = [
+        (
+            |dsp| {
+                play(dsp, 0, 0, 2);
+                dsp.retire_clips(CLIP);
+            },
+            "that is playing",
+        ),
+        (
+            |dsp| {
+                dsp.retire_clips(CLIP);
+                dsp.free_retired_clips();
+            },
+            "may be reading",
+        ),
         (|dsp| dsp.stop(ChannelId(CHANNELS as u8)), "channel 24"),
         (|dsp| play(dsp, 1, 0, 2), "outside clip 1"),
         (|dsp| play(dsp, 0, 2, 5), "outside clip 0"),

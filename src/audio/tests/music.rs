@@ -1,10 +1,8 @@
 //! Tests of how tunes sound, and how they share the channels.
 
-use super::super::channel_pool::{Bus, MAX_EFFECTS, POOL_CHANNELS, Role};
+use super::super::channel_pool::{Bus, MAX_EFFECTS, POOL_CHANNELS};
 use super::super::frame::Command;
 use super::*;
-
-const TUNES: [Tune; 3] = [Tune::Menu, Tune::Battle, Tune::Stealth];
 
 fn playing(tune: &str) -> HeardMixer {
     let mut mixer = mixer_with_tunes(&[tune]);
@@ -127,40 +125,17 @@ fn effects_take_channels_from_music_and_music_never_takes_them_back() {
 }
 
 #[test]
-fn every_tune_is_long_and_loses_no_note_beside_all_the_loops() {
-    let clips = Clips::load(&RepoStorage).unwrap();
-    for (tune, sampled) in TUNES.into_iter().zip(&clips.tunes) {
-        let score = &sampled.score;
-        let sections = || score.order.iter().map(|turn| &score.sections[turn.0]);
-        let ticks = sections().map(|it| it.steps).sum::<u32>() * score.step_ticks;
-        assert!(ticks > 45 * 60, "{tune:?}");
-        let mut mixer = Mixer::new(clips.clone());
-        let mut frame = SoundFrame::default();
-        mixer.set_music(Some(tune));
-        (Sound::LOOPS.iter()).for_each(|&sound| mixer.set_loop(sound, 1.0, 1.0));
-        let mut started = 0;
-        for _ in 0..ticks {
-            mixer.mix(&mut frame);
-            let voices = mixer.pool.voices(Bus::Music);
-            started += (voices.filter(|it| it.role == Role::Note && it.age_ticks == 0)).count();
-        }
-        let events: usize = sections().map(|it| it.events.len()).sum();
-        assert_eq!(started, events, "{tune:?}");
-    }
-}
-
-#[test]
-fn every_tune_leaves_headroom() {
-    let clips = Clips::load(&RepoStorage).unwrap();
-    for (tune, sampled) in TUNES.into_iter().zip(&clips.tunes) {
-        let score = &sampled.score;
-        let steps = score.order.iter().map(|turn| score.sections[turn.0].steps);
-        let mut mixer = HeardMixer::new(clips.clone());
-        mixer.set_music(Some(tune));
-        let heard = mixer.listen((steps.sum::<u32>() * score.step_ticks) as usize + 60);
-        let loudest = peak(&heard, 0);
-        assert!((4400..13_200).contains(&loudest), "{tune:?} {loudest}");
-    }
+fn an_instrument_has_a_side_and_a_section_has_a_level() {
+    let sections = "section a\nviol a4:2\nsection b like a\nlevel 0.5\norder a b";
+    let mut mixer = playing(&format!(
+        "level 0.8\ninstrument viol gain=1 left=1\n{sections}"
+    ));
+    let [full, _, half] = [120, 30, 60].map(|ticks| mixer.listen(ticks));
+    let percent = |heard, side| (f32::from(peak(heard, side)) / (0.55 * 327.67)).round() as u32;
+    assert_eq!(
+        [percent(&full, 0), percent(&full, 1), percent(&half, 0)],
+        [76, 15, 38]
+    );
 }
 
 #[test]

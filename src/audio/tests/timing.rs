@@ -13,11 +13,19 @@ struct Marks {
     now: usize,
     heard: Vec<(usize, usize)>,
     master_volume: Option<f32>,
+    has_freed: bool,
 }
 
 impl Dsp for Marks {
     fn upload(&mut self, _: &[i16]) -> Result<(), String> {
         Ok(())
+    }
+    fn retire_clips(&mut self, _: ClipId) {}
+    fn free_retired_clips(&mut self) {
+        self.has_freed = true;
+    }
+    fn frames_sent(&self) -> u32 {
+        (self.now / DSP_FRAME_SAMPLES) as u32
     }
     fn play(&mut self, _: ChannelId, _: ClipId, _: &[WaveBuffer; 2]) {}
     fn set_rate(&mut self, _: ChannelId, tick: f32) {
@@ -139,4 +147,20 @@ fn no_command_is_lost_when_the_game_outruns_the_dsp() {
     console.frame(3, 0);
     let ticks = console.scheduler.dsp.heard.iter().map(|mark| mark.0);
     assert!(ticks.eq(0..2 * QUEUE_COMMANDS));
+}
+
+#[test]
+fn released_clips_outlive_every_waiting_command_and_are_not_freed_while_the_dsp_sleeps() {
+    let mut console = Console::new();
+    console.frame(0, 3);
+    let mut frame = SoundFrame {
+        released_from: Some(ClipId(0)),
+        ..SoundFrame::default()
+    };
+    console.scheduler.submit(&mut frame).unwrap();
+    assert_eq!(console.scheduler.dsp.heard.len(), 3);
+    console.frame(0, 100);
+    assert!(!console.scheduler.dsp.has_freed);
+    console.frame(2, 1);
+    assert!(console.scheduler.dsp.has_freed);
 }

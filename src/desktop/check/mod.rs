@@ -25,7 +25,7 @@ use crate::app::settings::Settings;
 use crate::app::ui::Font;
 use crate::app::unused_files::{check_misplaced, validate_palette_name};
 use crate::app::{identity_file, save};
-use crate::audio::{Clips, MusicScore};
+use crate::audio::{AmbienceDef, Clips, MusicScore};
 use crate::base::assets::model::Model;
 use crate::base::assets::paint::parse_paints;
 use crate::base::assets::palette::{Palette, is_palette};
@@ -240,6 +240,7 @@ fn check_content(
         "props" => Prop::parse(file, id, 0).map(|_| "a prop"),
         "models" => parse_toml::<Model>(file).map(|_| "a model"),
         "weather" => parse_toml::<WeatherTable>(file).map(|_| "weather"),
+        "ambience" => AmbienceDef::parse(file).map(|_| "an ambience"),
         "sounds" => Clips::parse(file).map(|_| "sounds"),
         _ => unreachable!("`check` has no reader for {folder}"),
     }

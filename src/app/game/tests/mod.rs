@@ -6,6 +6,7 @@ mod custom_scenes;
 mod layers;
 mod lessons;
 mod menus;
+mod music;
 mod online;
 mod online_maps;
 mod online_replays;

@@ -4,7 +4,7 @@ use glam::{Vec2, Vec3Swizzles};
 
 use super::hud::HeistHud;
 use crate::app::ui::hud::HudNotice;
-use crate::audio::{Mixer, Sound};
+use crate::audio::{Intensity, Mixer, Sound};
 use crate::base::maths::ramp;
 use crate::sim::Tune;
 use crate::sim::heist::play::{Alert, Heist, HeistEvent, HeistPhase};
@@ -25,25 +25,20 @@ pub fn play_ambience(heist: &Heist, mixer: &mut Mixer) {
         if floor_state.is_some() { 0.18 } else { 0.0 },
         0.55,
     );
-    mixer.set_music(
-        match (
-            heist.phase(),
-            floor_state.map(|floor_state| floor_state.guards.alert()),
-        ) {
-            (HeistPhase::Night, Some(Alert::Chasing)) => Some(Tune::Battle),
-            // No music, so that the taps can be heard.
-            (HeistPhase::Night, _)
-                if floor_state.is_some_and(|floor_state| floor_state.tapper.is_tapping()) =>
-            {
-                None
-            }
-            (HeistPhase::Night | HeistPhase::Dusk, _) => Some(Tune::Stealth),
-            (HeistPhase::Opening | HeistPhase::Inspection | HeistPhase::Ending, _) => {
-                Some(Tune::Menu)
-            }
-            _ => None,
-        },
-    );
+    let alert = floor_state.map_or(Alert::Calm, |floor_state| floor_state.guards.alert());
+    let is_tapping = floor_state.is_some_and(|floor_state| floor_state.tapper.is_tapping());
+    mixer.set_music(match heist.phase() {
+        // No music, so that the taps can be heard.
+        HeistPhase::Night if is_tapping && alert != Alert::Chasing => None,
+        HeistPhase::Night | HeistPhase::Dusk => Some(Tune::Night),
+        HeistPhase::Opening | HeistPhase::Inspection | HeistPhase::Ending => Some(Tune::Inspection),
+        _ => None,
+    });
+    mixer.set_intensity(|| match alert {
+        Alert::Calm | Alert::Suspicious => Intensity::Low,
+        Alert::Searching => Intensity::High,
+        Alert::Chasing => Intensity::Peak,
+    });
 }
 
 /// Plays the sounds of the tick's events, and gives the HUD their captions and notices.

@@ -6,6 +6,7 @@ use super::vessel_builder::VesselBuilder;
 use super::{SeaScreen, Setup};
 use crate::app::ui::UiResources;
 use crate::app::ui::panel::{self, Panel, Scope};
+use crate::audio::Soundtrack;
 use crate::base::assets::{BoundedF32, Diagnostic, Storage};
 use crate::base::maths::FastMinMax;
 use crate::render::above_water::AboveWater;
@@ -182,6 +183,20 @@ impl SeaScreenLoader {
             )));
         }
         Ok(None)
+    }
+
+    /// The scene's tunes and ambience, which are known some ticks before the load ends.
+    pub fn soundtrack(&self) -> Option<Soundtrack> {
+        let ((_, world), (session, _)) = self
+            .parts
+            .setting
+            .as_ref()
+            .zip(self.parts.session.as_ref())?;
+        Some(super::music::soundtrack(
+            &self.setup.params,
+            &world.map,
+            session,
+        ))
     }
 
     /// The share of the load that is done. It is 0 until the number of ticks is known.

@@ -13,6 +13,7 @@ mod instruments;
 mod line_of_fire;
 mod loading;
 mod match_events;
+mod music;
 mod other_boats;
 mod presentation;
 mod recording;

@@ -4,12 +4,13 @@ use glam::Vec3;
 
 use super::hud_state::HudState;
 use super::match_events::MatchSnapshot;
+use super::music;
 use super::presentation::Presentation;
 use super::viewpoint::Viewpoint;
 use crate::app::settings::Settings;
 use crate::app::ui::hud::{HudNotice, ThreatKind};
 use crate::app::ui::panel::SWEEP_TICKS;
-use crate::audio::{Mixer, Sound, distance_attenuation};
+use crate::audio::{FRIENDLY_SCREWS_VOLUME, Mixer, Sound, distance_attenuation};
 use crate::base::maths::{direction, ramp};
 use crate::render::{Cue, CueKind, HaloclineView};
 use crate::sim::combat::{
@@ -24,8 +25,6 @@ const SCREWS_HEARD_M: f32 = 110.0;
 /// this far.
 const BEARING_VOLUME: f32 = 0.7;
 const BEARING_PING_M: f32 = 60.0;
-/// A friend's screws are kept under the faintest bearing, so that they never drown one.
-const FRIEND_VOLUME: f32 = 0.2;
 /// A blast this far off no longer shakes the view.
 const SHAKEN_M: f32 = 70.0;
 /// Under the halocline, the sea's own sound is this much deeper.
@@ -94,6 +93,10 @@ impl Listener<'_> {
             return;
         }
         mixer.set_music(self.session.music());
+        mixer.set_intensity(|| {
+            let is_threatened = self.hud.threat.is_some_and(|threat| threat.is_live());
+            music::intensity(self.session, self.viewpoint.watched, is_threatened)
+        });
         self.play_event_sounds(settings.shake, mixer);
         for cue in &self.presentation.spectacle.cues {
             self.play_spectacle(cue, settings.shake, mixer);
@@ -363,7 +366,11 @@ impl Listener<'_> {
             .filter(|target| is_audible(target) && self.is_placed(*target))
             .filter_map(|target| battle.apparent(target))
             .map(|(team, hull, velocity)| {
-                let share = if team == sub.team { FRIEND_VOLUME } else { 1.0 };
+                let share = if team == sub.team {
+                    FRIENDLY_SCREWS_VOLUME
+                } else {
+                    1.0
+                };
                 let (pan, distance_m) = self.pan_and_distance(hull.a);
                 (
                     share

@@ -410,6 +410,19 @@ impl MissionScript {
         self.triggers.iter().chain(of_objectives)
     }
 
+    /// Each tune that it asks for, once.
+    pub fn tunes(&self) -> Vec<Tune> {
+        let of_objectives = self.objectives.get_ref().iter().filter_map(|it| it.music);
+        let of_actions = self.actions().filter_map(|action| match action {
+            MissionAction::Music(tune) => Some(*tune),
+            _ => None,
+        });
+        let mut tunes: Vec<Tune> = of_objectives.chain(of_actions).collect();
+        tunes.sort_unstable();
+        tunes.dedup();
+        tunes
+    }
+
     pub fn actions(&self) -> impl Iterator<Item = &MissionAction> {
         let openings = self
             .objectives

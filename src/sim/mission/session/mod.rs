@@ -357,11 +357,16 @@ impl PlaySession {
 
     /// The music that suits the moment.
     pub fn music(&self) -> Option<Tune> {
-        match self.scoreboard() {
-            Some(_) if self.battle.contacts(Team::Blue).is_empty() => Some(Tune::Stealth),
-            Some(_) => Some(Tune::Battle),
-            None => self.runner()?.music,
+        match &self.kind {
+            SessionKind::FreeDive(_) => Some(Tune::Dive),
+            SessionKind::Mission(_, runner) => runner.music,
+            _ => Some(Tune::Battle),
         }
+    }
+
+    /// Every tune that [`Self::music`] may give.
+    pub fn tunes(&self) -> Vec<Tune> {
+        (self.runner()).map_or(Vec::from_iter(self.music()), |it| it.script.tunes())
     }
 
     /// The score so far, in a scene that keeps one.

@@ -21,6 +21,7 @@ use super::script::{
 };
 use crate::base::assets::{Diagnostic, Storage, TextFile, parse_toml, read_referenced};
 use crate::chat::ParsedCommand;
+use crate::sim::Tune;
 use crate::sim::combat::{MAX_SHIPS, MAX_SUBS, ShipKind, Team};
 use crate::sim::loadout::BoatClass;
 use crate::sim::sea::World;
@@ -127,6 +128,14 @@ impl MissionValidator<'_> {
             (1..=MAX_OBJECTIVES).contains(&script.objectives.get_ref().len()),
             &script.objectives,
             format_args!("a mission has from 1 to {MAX_OBJECTIVES} stages"),
+        )?;
+        self.require(
+            script.tunes().len() <= Tune::MAX_IN_SCENE,
+            &script.objectives,
+            format_args!(
+                "a mission has at most {} different tunes",
+                Tune::MAX_IN_SCENE
+            ),
         )?;
         self.check_in_water("start", &script.start)?;
         for objective in script.objectives.get_ref() {

@@ -14,6 +14,7 @@ pub use waters::*;
 
 use crate::base::assets::{BoundedF32, BoundedUsize, Colour, FormatVersion, at_most, short};
 use crate::base::maths::floor;
+use crate::sim::Ambience;
 
 /// The side of the squares that a map is cut into, to find and draw only what is near.
 pub const BLOCK_M: f32 = 30.0;
@@ -74,6 +75,9 @@ pub struct Map {
     /// Where supply crates appear, about 5 m above the seabed.
     #[serde(default, deserialize_with = "at_most::<_, _, 16>")]
     pub crates: Vec<MapSpot>,
+    /// What the place sounds like.
+    #[serde(default)]
+    pub ambience: Ambience,
     #[serde(default)]
     pub water: WaterDef,
     /// The layer that hides those above it and those below it from each other.
