@@ -114,9 +114,8 @@ fn submarines(folder: &Path) -> Outcome {
         let guard = |at: Vec2, bearing_rad, suspicion| GuardFigure {
             position: at,
             bearing_rad,
-            walked_m: 0.3,
             suspicion,
-            gesture: None,
+            ..GuardFigure::default()
         };
         let passage = InteriorShot {
             doors: (0..floor.doors.len())

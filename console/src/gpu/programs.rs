@@ -38,6 +38,10 @@ fn binaries(program: Program) -> (&'static [u8], Option<&'static [u8]>) {
         Program::Backdrop => (include_shader!("../../../shaders/backdrop.v.pica"), None),
         Program::Surface => (include_shader!("../../../shaders/surface.v.pica"), None),
         Program::Poster => (include_shader!("../../../shaders/poster.v.pica"), None),
+        Program::PosterFewLamps => (
+            include_shader!("../../../shaders/poster_few_lamps.v.pica"),
+            None,
+        ),
         Program::Beam => (include_shader!("../../../shaders/beam.v.pica"), None),
         Program::Probe => (include_shader!("../../../shaders/probe.v.pica"), None),
         Program::NearFish => (

@@ -188,7 +188,7 @@ impl InteriorRig {
         self.frame.uploads.clear();
     }
 
-    fn rasterise(&mut self) -> Screenshot {
+    pub fn rasterise(&mut self) -> Screenshot {
         let drawn = self
             .pica
             .run(&self.frame, bytemuck::cast_slice(&self.stream));
@@ -197,7 +197,7 @@ impl InteriorRig {
     }
 }
 
-/// Every kind of room in `romfs/rooms/` but the passage, or those that `ROOMS` lists with commas.
+/// Every kind of room in `romfs/rooms/` but the passages, or those that `ROOMS` lists with commas.
 pub fn kinds_of_room() -> Vec<String> {
     if let Ok(kinds) = std::env::var("ROOMS") {
         return kinds.split(',').map(String::from).collect();
@@ -213,7 +213,7 @@ pub fn kinds_of_room() -> Vec<String> {
             .to_string_lossy()
             .into_owned()
     });
-    let mut kinds: Vec<_> = names.filter(|name| name != "passage").collect();
+    let mut kinds: Vec<_> = names.filter(|name| !name.starts_with("passage")).collect();
     kinds.sort();
     kinds
 }

@@ -12,7 +12,7 @@ use crate::desktop::testing::interior_rig::{DECKS, InteriorRig, InteriorShot};
 use crate::gpu::frame::limits::*;
 use crate::gpu::frame::{Program, RenderTarget};
 use crate::gpu::pica::Screenshot;
-use crate::render::interior::{GuardFigure, PlayerStance};
+use crate::render::interior::{Expression, GuardFigure, GuardPose, PlayerStance};
 use crate::sim::heist::{DoorId, Floor, LightRole, NavMap, Night, ObjectId, PropLayout, RoomId};
 
 fn colours(picture: &Screenshot) -> BTreeSet<[u8; 3]> {
@@ -45,9 +45,8 @@ fn across_a_room(floor: &Floor) -> InteriorShot {
         guards: vec![GuardFigure {
             position: place(0.0, 0.0, 0.9).xz(),
             bearing_rad: 0.3,
-            walked_m: 0.2,
             suspicion: 0.6,
-            gesture: None,
+            ..GuardFigure::default()
         }],
         ..InteriorShot::new(place(2.0, 0.0, 0.0).xz(), place(-2.4, 1.3, 0.0))
     }
@@ -259,9 +258,9 @@ fn the_deepest_floors_fit_the_budget_while_the_memory_fades_in_with_every_door_o
                 position: spot.lerp(target.xz(), 0.2)
                     + (target.xz() - spot).normalize() * (1.5 + 2.0 * index as f32),
                 bearing_rad: index as f32,
-                walked_m: 0.0,
+                index,
                 suspicion: 1.0,
-                gesture: None,
+                ..GuardFigure::default()
             };
             let shot = InteriorShot {
                 slider: 1.0,
@@ -278,4 +277,77 @@ fn the_deepest_floors_fit_the_budget_while_the_memory_fades_in_with_every_door_o
             assert_fits(&rig, &format!("{deck}, outside"));
         }
     }
+}
+
+#[test]
+fn the_shader_for_few_lamps_is_used_and_draws_just_what_the_whole_one_would() {
+    let mut rig = InteriorRig::new(DECKS[0]);
+    let floor = first_floor(&mut rig);
+    rig.build(&floor, PaletteKind::Night);
+    for memory in [0.0, 0.4] {
+        let shot = InteriorShot {
+            memory,
+            slider: 0.0,
+            ..across_a_room(&floor)
+        };
+        let cheap = rig.render(&floor, floor.day_layout(), &shot);
+        let draws = rig.frame.draws.iter_mut();
+        let swapped = draws.filter(|it| it.program == Program::PosterFewLamps);
+        assert!(swapped.map(|it| it.program = Program::Poster).count() > 5);
+        assert_eq!(altered(&cheap, &rig.rasterise()), 0);
+    }
+}
+
+#[test]
+fn each_guard_of_a_floor_and_each_of_his_expressions_looks_different_at_arms_length() {
+    let mut rig = InteriorRig::new(DECKS[2]);
+    let floor = rig.lay_out(&rig.def.floor_plan(4, 1).unwrap());
+    rig.build(&floor, PaletteKind::Night);
+    let guards = (1..4).map(|index| (index, Expression::Calm));
+    let pictures = guards
+        .chain(Expression::ALL.map(|it| (0, it)))
+        .map(|(index, expression)| {
+            let guard = GuardFigure {
+                index,
+                position: floor.hatch,
+                pose: GuardPose {
+                    expression,
+                    ..GuardPose::default()
+                },
+                ..GuardFigure::default()
+            };
+            let eye = floor.hatch - Vec2::Y;
+            let shot = InteriorShot {
+                guards: vec![guard],
+                ..InteriorShot::new(eye, Vec3::new(0.0, 1.55, floor.hatch.y))
+            };
+            rig.render(&floor, floor.day_layout(), &shot)
+        });
+    assert_all_differ(&Vec::from_iter(pictures), 40);
+}
+
+fn assert_all_differ(pictures: &[Screenshot], fewest: usize) {
+    for (index, picture) in pictures.iter().enumerate() {
+        for (other, earlier) in pictures[..index].iter().enumerate() {
+            assert!(altered(picture, earlier) > fewest, "{other} and {index}");
+        }
+    }
+}
+
+#[test]
+fn no_two_decks_have_the_same_passage() {
+    let mut pictures = Vec::new();
+    for deck in DECKS {
+        let mut rig = InteriorRig::new(deck);
+        for depth in 0..rig.def.floor_count() {
+            let mut plan = rig.def.floor_plan(depth, 1).unwrap();
+            // The rooms behind the shut doors are quicker to build if they are alike.
+            plan.rooms = vec!["mess".into(); 4];
+            let floor = rig.lay_out(&plan);
+            rig.build(&floor, PaletteKind::Day);
+            let shot = InteriorShot::new(floor.ladder, Vec3::new(0.0, 1.5, -9.0));
+            pictures.push(rig.render(&floor, floor.day_layout(), &shot));
+        }
+    }
+    assert_all_differ(&pictures, 400 * 240 / 3);
 }

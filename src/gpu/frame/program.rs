@@ -37,6 +37,8 @@ pub enum Program {
     Shaft,
     /// `halocline.v.pica`: the sheet of haze between fresh water and salt.
     Halocline,
+    /// `poster_few_lamps.v.pica`: [`Self::Poster`], more cheaply, under at most four lamps.
+    PosterFewLamps,
 }
 
 /// What the GPU's geometry stage does in a draw.
@@ -79,7 +81,7 @@ impl Scalar {
 
 impl Program {
     /// Every program, in the order of their discriminants.
-    pub const ALL: [Self; 17] = [
+    pub const ALL: [Self; 18] = [
         Self::Flat,
         Self::Solid,
         Self::Boat,
@@ -97,6 +99,7 @@ impl Program {
         Self::Speck,
         Self::Shaft,
         Self::Halocline,
+        Self::PosterFewLamps,
     ];
 
     /// The parts of a vertex, in memory order, which go to `v0`, `v1` and so on.
@@ -105,7 +108,7 @@ impl Program {
         match self {
             Self::Flat | Self::Sprite => &[Attribute(F32, 3), Attribute(I16, 2), Attribute(U8, 4)],
             Self::Flat2d => &[Attribute(I16, 2), Attribute(I16, 2), Attribute(U8, 4)],
-            Self::Solid | Self::Boat | Self::Poster | Self::Beam => {
+            Self::Solid | Self::Boat | Self::Poster | Self::PosterFewLamps | Self::Beam => {
                 &[Attribute(I16, 4), Attribute(I8, 4), Attribute(U8, 4)]
             }
             Self::Scenery | Self::Growth => {
@@ -141,7 +144,12 @@ impl Program {
     pub const fn has_pass_through(self) -> bool {
         matches!(
             self,
-            Self::Flat | Self::Flat2d | Self::Poster | Self::Beam | Self::Boat
+            Self::Flat
+                | Self::Flat2d
+                | Self::Poster
+                | Self::PosterFewLamps
+                | Self::Beam
+                | Self::Boat
         )
     }
 

@@ -13,6 +13,8 @@ const TILES_ACROSS: usize = 16;
 const MAX_TILES: usize = 1024;
 /// How many texels' nearest colours are searched for in one tick of loading.
 const TEXELS_PER_TICK: usize = 4096;
+/// The searches that are remembered number 2 to this power.
+const FOUND_BITS: u32 = 10;
 
 /// How many times as much it matters to miss a colour's hue as its lightness or its strength. A
 /// thing that comes out duller is the same thing in another light, but in another hue it is not.
@@ -125,6 +127,8 @@ pub struct AtlasBuilder {
     size: [usize; 2],
     tile_size: [usize; 2],
     tiles_done: usize,
+    /// Colours that have been searched for, each with its nearest. Fog and shade make many alike.
+    found: Vec<[[u8; 4]; 2]>,
 }
 
 impl AtlasBuilder {
@@ -139,6 +143,7 @@ impl AtlasBuilder {
             size,
             tile_size: tile,
             tiles_done: 0,
+            found: vec![[[0; 4]; 2]; 1 << FOUND_BITS],
         }
     }
 
@@ -162,8 +167,14 @@ impl AtlasBuilder {
             let (left, foot) = (index % TILES_ACROSS * across, index / TILES_ACROSS * up);
             for y in 0..up {
                 for x in 0..across {
-                    let nearest = palette.texel(shade(colour, pair([x, y]) * per_texel));
-                    self.image.set(left + x, foot + y, nearest);
+                    let lit = shade(colour, pair([x, y]) * per_texel);
+                    let wanted = lit.opaque();
+                    let hash = u32::from_le_bytes(wanted).wrapping_mul(0x9e37_79b9);
+                    let found = &mut self.found[(hash >> (32 - FOUND_BITS)) as usize];
+                    if found[0] != wanted {
+                        *found = [wanted, palette.texel(lit)];
+                    }
+                    self.image.set(left + x, foot + y, found[1]);
                 }
             }
             self.tiles_done += 1;

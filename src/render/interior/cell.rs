@@ -15,6 +15,7 @@ use super::lid::{LidPose, LiddedMeshes};
 use super::palette_mesh::{FINE_STEPS_PER_M, PaletteMesh, PaletteVertex};
 use super::portal::PortalBounds;
 use super::room_geometry::{self, RoomGeometry, RoomSide};
+use super::signs;
 use crate::base::maths::{bearing_of, ramp};
 use crate::gpu::frame::limits::BUDGET_TRIANGLES;
 use crate::render::mesh::{GpuMesh, model_matrix};
@@ -162,6 +163,10 @@ impl Cell {
             if layer == solid {
                 for piece in structure_meshes(floor, home, bounds, bay.is_none(), tiles) {
                     add(solid, PieceKind::Structure, &piece, home.to_world);
+                }
+                if let Some(bay) = bay {
+                    let signs = signs::in_bay(floor, bay, tiles);
+                    add(solid, PieceKind::Structure, &signs, Affine3A::IDENTITY);
                 }
                 for it in doors() {
                     let frame = floor.door_frame(it);

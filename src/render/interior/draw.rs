@@ -7,9 +7,10 @@ use arrayvec::ArrayVec;
 use glam::{Affine3A, Mat3, Vec2, Vec3, Vec3Swizzles};
 
 use super::cell::{Cell, CellContext, PieceFilter};
-use super::figures::{FigureKind, GuardFigure, HideMarker};
+use super::figures::{FigureKind, HideMarker};
 use super::furniture::{CellLayer, on_deck};
-use super::lighting::{Lamp, Lighting};
+use super::guard::GuardFigure;
+use super::lighting::{self, Lamp, Lighting};
 use super::materials::{FADE_SHARED, FADE_UNSHARED, GLASS, POSTERISED};
 use super::pass_list::PassList;
 use super::portal::PortalBounds;
@@ -18,7 +19,6 @@ use super::{Anchorage, ExteriorRenderer, InteriorRenderer, LidPose, PrizePose, b
 use crate::base::assets::Colour;
 use crate::base::assets::palette::PaletteKind;
 use crate::base::maths::{bearing_of, ramp, rotation};
-use crate::gpu::frame::Program;
 use crate::render::{DrawState, FrameBuilder, StereoCamera};
 use crate::sim::heist::dimensions::{
     BAY_M, DOOR_HEIGHT_M, DOOR_WIDTH_M, HEADROOM_M, MAX_ROOMS, WALL_M,
@@ -35,6 +35,8 @@ const MAX_TRIANGLES: f32 = 16_500.0;
 /// At the lowest detail, the farthest rooms leave out objects, and beams, under this many pixels
 /// across.
 const LOD_CUTOFF_PX: [f32; 2] = [40.0, 400.0];
+/// A guard who is nearer than this shows no beam.
+const BEAM_CLEAR_M: f32 = 1.2;
 /// The most guards whose lamps light one cell.
 const MAX_GUARD_LAMPS: usize = 2;
 
@@ -45,6 +47,8 @@ pub enum PlayerStance {
     Upright,
     /// Looking out of the floor's object with this index.
     Hiding(ObjectId),
+    /// In such an object, which a guard has opened.
+    Found(ObjectId),
     /// Lying on the deck under a blanket, with the feet ahead.
     Lying,
 }
@@ -99,7 +103,7 @@ impl<'a> InteriorView<'a> {
             doors: self.doors,
             lid: self.stage.lid,
             inside: match self.stance {
-                PlayerStance::Hiding(object) => Some(object),
+                PlayerStance::Hiding(object) | PlayerStance::Found(object) => Some(object),
                 _ => None,
             },
             filter,
@@ -172,9 +176,9 @@ impl InteriorRenderer {
                 .map(|(index, &(cell, portal))| (index, cell, portal))
         };
         let other_atlas = second.and_then(|((_, atlas_state), _)| Some(atlas_state.atlas?.texture));
-        let draw_state = |material| {
+        let draw_state = |index: usize, material| {
             DrawState(
-                Program::Poster,
+                lighting::program_for(&uniforms[index]),
                 material,
                 [Some(atlas.texture), other_atlas, None],
             )
@@ -202,7 +206,7 @@ impl InteriorRenderer {
                         builder,
                         &context,
                         (portal, 0.0),
-                        (CellLayer::Glass, draw_state(&GLASS)),
+                        (CellLayer::Glass, draw_state(index, &GLASS)),
                     );
                 });
             }
@@ -243,10 +247,11 @@ impl InteriorRenderer {
             }
         };
         let (solid, filter) = match second {
-            Some(((other, _), _)) => (draw_state(&FADE_SHARED), PieceFilter::Shared(other.layout)),
-            None => (draw_state(&POSTERISED), PieceFilter::All),
+            Some(((other, _), _)) => (&FADE_SHARED, PieceFilter::Shared(other.layout)),
+            None => (&POSTERISED, PieceFilter::All),
         };
         for (index, cell, portal) in cells() {
+            let solid = draw_state(index, solid);
             let spent = (builder.triangle_count() - before) as f32;
             let least_px = 2.0
                 + 60.0 * ramp(spent, LOD_TRIANGLES[0], LOD_TRIANGLES[1])
@@ -277,9 +282,9 @@ impl InteriorRenderer {
                             builder,
                             &own,
                             (portal, 0.0),
-                            (CellLayer::Solid, draw_state(material)),
+                            (CellLayer::Solid, draw_state(index, material)),
                         );
-                        people(builder, index, one, draw_state(material));
+                        people(builder, index, one, draw_state(index, material));
                     }
                 });
             }
@@ -295,7 +300,14 @@ impl InteriorRenderer {
                     (portal, least_px),
                     (CellLayer::Beam, beams),
                 );
-                for guard in view.guards.iter().filter(|it| shows_in(index, it, 2.0)) {
+                // From within a beam it would only veil his face.
+                let is_clear =
+                    |it: &GuardFigure| it.position.distance(camera.position.xz()) > BEAM_CLEAR_M;
+                for guard in view
+                    .guards
+                    .iter()
+                    .filter(|it| is_clear(it) && shows_in(index, it, 2.0))
+                {
                     figures.draw_beam(builder, camera, beams, guard);
                 }
             });
@@ -306,7 +318,7 @@ impl InteriorRenderer {
                 PortalBounds::full_view(camera),
                 uniforms,
                 |builder| {
-                    figures.draw(builder, camera, solid, kind, to_world);
+                    figures.draw(builder, camera, draw_state(0, solid), kind, to_world);
                 },
             );
         }
@@ -444,7 +456,7 @@ fn gap_m(cell: &Cell, spot: Vec2) -> f32 {
 fn stance_figure(view: &InteriorView) -> Option<(FigureKind, Affine3A)> {
     let camera = view.camera;
     match view.stance {
-        PlayerStance::Upright => None,
+        PlayerStance::Upright | PlayerStance::Found(_) => None,
         PlayerStance::Hiding(object) => {
             let kind = if view.floor.objects[object].prop.tall {
                 FigureKind::Slats

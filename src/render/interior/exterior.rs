@@ -239,7 +239,7 @@ impl ExteriorRenderer {
             ..Lighting::default()
         };
         let draw_state = DrawState(
-            Program::Poster,
+            Program::PosterFewLamps,
             &TWO_SIDED,
             [Some(atlas.texture), None, None],
         );

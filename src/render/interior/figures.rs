@@ -3,50 +3,18 @@
 
 use std::ops::Range;
 
-use glam::{Affine3A, Vec2, Vec3};
+use glam::{Affine3A, Vec3};
 
 use super::atlas::TileColours;
 use super::furniture::on_deck;
-use super::guard_mesh::{self, Expression, SHOULDER, SPANNER_REACH_M};
-use super::lighting::Lamp;
+use super::guard::{self, GuardFigure, GuardParts};
 use super::palette_mesh::{FINE_STEPS_PER_M, PaletteMesh, at, glowing};
 use super::prize;
 use crate::base::assets::Colour;
-use crate::base::maths::{bearing_of, floor, ramp, rotation};
+use crate::base::maths::{bearing_of, ramp, rotation};
 use crate::render::mesh::{GpuMesh, model_matrix};
 use crate::render::{DrawState, FrameBuilder, GpuResources, StereoCamera};
-
-const POSES: usize = 16;
-/// How far a guard walks in two steps.
-const STRIDE_M: f32 = 1.3;
-/// How far the accomplice's arm is from straight up: hanging, ready to strike, and at the pipe.
-const ARM_RAD: [f32; 3] = [2.95, 0.75, 0.1];
-/// How far back his raised arm leans, since the pipe is behind him.
-const LEAN_RAD: f32 = 0.17;
-
-/// What the renderer needs to know of a guard.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct GuardFigure {
-    pub position: Vec2,
-    pub bearing_rad: f32,
-    /// Total distance walked, which picks the pose of his legs.
-    pub walked_m: f32,
-    /// Above 0 a question mark grows over him, and at 1 it is an exclamation mark.
-    pub suspicion: f32,
-    /// What he is doing, if he is the accomplice at work.
-    pub gesture: Option<Gesture>,
-}
-
-/// The accomplice's pose, as he stands under the pipes with his back to the door.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Gesture {
-    /// Above 0 one eye is shut, and towards 1 a twinkle grows beside it.
-    pub wink: f32,
-    /// From 0, with the spanner at his side, to 1, with it ready to strike.
-    pub raise: f32,
-    /// From 0 to 1, where the spanner is on the pipe.
-    pub strike: f32,
-}
+use crate::sim::heist::FloorPlan;
 
 /// An arrow that points down at a hiding place.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -55,29 +23,7 @@ pub struct HideMarker {
     pub scale: f32,
 }
 
-impl GuardFigure {
-    fn to_world(self) -> Affine3A {
-        Affine3A::from_rotation_translation(
-            rotation(Vec3::Y, -self.bearing_rad),
-            on_deck(self.position),
-        )
-    }
-
-    /// The light that he carries, at `share` of its full power. It falls ahead of him, and
-    /// follows a raised spanner up to the pipes, where it flares with each blow.
-    pub(super) fn lamp(self, share: f32) -> Lamp {
-        let Gesture { raise, strike, .. } = self.gesture.unwrap_or_default();
-        let place = at(0.1, 1.1, -0.9).lerp(at(-0.2, 1.8, -0.8), raise);
-        Lamp {
-            position: self.to_world().transform_point3(place),
-            power: (0.45 + 0.1 * strike) * share,
-            reach_m: 3.4,
-            coolness: 0.0,
-        }
-    }
-}
-
-/// The figures that follow the guard's poses in the shared mesh.
+/// The figures that are each one piece.
 #[derive(Clone, Copy, Debug)]
 pub enum FigureKind {
     LampBeam,
@@ -91,27 +37,24 @@ pub enum FigureKind {
     Sleeper,
     Prize,
     Rays,
-    /// The accomplice, without his free arm.
-    Smiling,
-    Winking,
-    SpannerArm,
-    Spark,
     HideMarker,
 }
 
-/// Every pose and figure, in one mesh.
+/// Every figure, and every part of a guard, in one mesh.
 #[derive(Clone, Debug)]
 pub struct FigureMeshes {
     mesh: GpuMesh,
     ranges: Vec<Range<usize>>,
+    guards: GuardParts,
 }
 
 impl FigureMeshes {
-    pub fn new(prize: PaletteMesh, tiles: &mut TileColours, resources: &mut GpuResources) -> Self {
-        let torso = guard_mesh::torso(Expression::Stern, tiles);
-        let mut all: Vec<_> = (0..POSES)
-            .map(|pose| guard_mesh::walking(&torso, pose as f32 / POSES as f32, tiles))
-            .collect();
+    pub fn new(
+        plan: &FloorPlan,
+        prize: PaletteMesh,
+        tiles: &mut TileColours,
+        resources: &mut GpuResources,
+    ) -> Self {
         let hook = [
             [-0.07, 0.24],
             [-0.05, 0.3],
@@ -121,8 +64,8 @@ impl FigureMeshes {
             [0.0, 0.16],
             [0.0, 0.09],
         ];
-        all.extend([
-            guard_mesh::lamp_beam(tiles),
+        let all = [
+            guard::lamp_beam(tiles),
             punctuation_mark(&hook, Colour::hex(0xffd860), tiles),
             punctuation_mark(&[[0.0, 0.33], [0.0, 0.1]], Colour::hex(0xff4830), tiles),
             slats(tiles),
@@ -130,20 +73,17 @@ impl FigureMeshes {
             sleeper(tiles),
             prize,
             prize::rays(tiles),
-            guard_mesh::body(&guard_mesh::torso(Expression::Smile, tiles), 0.0, tiles),
-            guard_mesh::body(&guard_mesh::torso(Expression::Wink, tiles), 0.0, tiles),
-            guard_mesh::spanner_arm(tiles),
-            guard_mesh::spark(tiles),
             hide_marker(tiles),
-        ]);
+        ];
         let mut whole = PaletteMesh::default();
-        let add = |mesh| {
+        let mut add = |mesh: PaletteMesh| {
             let first = whole.triangles.len();
-            whole.append(mesh, Affine3A::IDENTITY);
+            whole.add(&mesh);
             first..whole.triangles.len()
         };
         Self {
-            ranges: all.iter().map(add).collect(),
+            ranges: all.map(&mut add).into(),
+            guards: GuardParts::new(plan, tiles, add),
             mesh: whole.upload(FINE_STEPS_PER_M, resources),
         }
     }
@@ -153,10 +93,10 @@ impl FigureMeshes {
         builder: &mut FrameBuilder,
         camera: &StereoCamera,
         draw_state: DrawState,
-        run: usize,
+        triangles: &Range<usize>,
         to_world: Affine3A,
     ) {
-        if let Some(geometry) = self.mesh.geometry(self.ranges[run].clone()) {
+        if let Some(geometry) = self.mesh.geometry(triangles.clone()) {
             let placed = Affine3A::from_translation(-camera.position) * to_world;
             builder.draw(
                 draw_state,
@@ -174,7 +114,13 @@ impl FigureMeshes {
         kind: FigureKind,
         to_world: Affine3A,
     ) {
-        self.draw_range(builder, camera, draw_state, POSES + kind as usize, to_world);
+        self.draw_range(
+            builder,
+            camera,
+            draw_state,
+            &self.ranges[kind as usize],
+            to_world,
+        );
     }
 
     /// Draws a guard, and the mark over him.
@@ -185,13 +131,11 @@ impl FigureMeshes {
         draw_state: DrawState,
         guard: &GuardFigure,
     ) {
-        if let Some(gesture) = guard.gesture {
-            return self.draw_accomplice(builder, camera, draw_state, guard.to_world(), gesture);
-        }
-        let pose = floor(guard.walked_m / STRIDE_M * POSES as f32).rem_euclid(POSES as i32);
-        self.draw_range(builder, camera, draw_state, pose as usize, guard.to_world());
+        self.guards.pose(guard, camera.position, |part, to_world| {
+            self.draw_range(builder, camera, draw_state, part, to_world);
+        });
         if guard.suspicion > 0.0 {
-            let over = on_deck(guard.position).with_y(1.9);
+            let over = on_deck(guard.position).with_y(self.guards.top_m(guard));
             let facing = rotation(Vec3::Y, -bearing_of(over - camera.position));
             let size = Vec3::splat(0.6 + 0.6 * ramp(guard.suspicion, 0.0, 1.0));
             let kind = if guard.suspicion < 1.0 {
@@ -201,45 +145,6 @@ impl FigureMeshes {
             };
             let to_world = Affine3A::from_scale_rotation_translation(size, facing, over);
             self.draw(builder, camera, draw_state, kind, to_world);
-        }
-    }
-
-    fn draw_accomplice(
-        &self,
-        builder: &mut FrameBuilder,
-        camera: &StereoCamera,
-        draw_state: DrawState,
-        to_world: Affine3A,
-        Gesture {
-            wink,
-            raise,
-            strike,
-        }: Gesture,
-    ) {
-        let mut draw = |kind, pose: Affine3A| {
-            self.draw(builder, camera, draw_state, kind, to_world * pose);
-        };
-        let spark = |place: Vec3, size_m: f32, turn_rad: f32| {
-            let turn = rotation(Vec3::Z, turn_rad);
-            Affine3A::from_scale_rotation_translation(Vec3::splat(size_m), turn, place)
-        };
-        if wink > 0.0 {
-            draw(FigureKind::Winking, Affine3A::IDENTITY);
-            draw(
-                FigureKind::Spark,
-                spark(at(-0.15, 1.63, -0.14), 0.055 * wink, wink),
-            );
-        } else {
-            draw(FigureKind::Smiling, Affine3A::IDENTITY);
-        }
-        let [hanging, ready, struck] = ARM_RAD;
-        let swing_rad = hanging + (ready - hanging) * raise + (struck - ready) * strike;
-        let turn = rotation(Vec3::X, LEAN_RAD * raise) * rotation(Vec3::Z, swing_rad);
-        let arm = Affine3A::from_rotation_translation(turn, SHOULDER);
-        draw(FigureKind::SpannerArm, arm);
-        if strike >= 1.0 {
-            let jaws = arm.transform_point3(at(0.0, SPANNER_REACH_M, -0.12));
-            draw(FigureKind::Spark, spark(jaws, 0.26, 0.7));
         }
     }
 

@@ -10,6 +10,7 @@ use super::palette_mesh::{FULL_LIGHT, PaletteVertex};
 use crate::base::assets::Colour;
 use crate::base::assets::palette::PaletteKind;
 use crate::base::maths::{FastMinMax, ramp};
+use crate::gpu::frame::Program;
 use crate::render::StereoCamera;
 use crate::sim::heist::{Aabb2, LightRole, Prop, PropPlacement};
 use crate::sim::sea::map::WaterDef;
@@ -133,6 +134,17 @@ impl Lighting {
             atlas.uniforms[1],
         ]);
         all
+    }
+}
+
+/// The cheaper of the two shaders that can draw with these [uniforms](Lighting::uniforms).
+pub fn program_for(uniforms: &[[f32; 4]; UNIFORM_COUNT]) -> Program {
+    // The first of `lampReach[1]`.
+    let has_fifth_lamp = uniforms[7][0] > 0.0;
+    if has_fifth_lamp {
+        Program::Poster
+    } else {
+        Program::PosterFewLamps
     }
 }
 

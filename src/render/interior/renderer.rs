@@ -71,7 +71,7 @@ impl InteriorRenderer {
             .transpose()?;
         Ok(Self {
             props: assets.props().to_vec(),
-            door: assets.prop("door")?.clone(),
+            door: assets.prop(floor.plan.decor.door())?.clone(),
             prize: prize.map(|prop| prop.index),
             prop_meshes: Vec::new(),
             tiles: TileColours::default(),
@@ -126,6 +126,7 @@ impl InteriorRenderer {
                 )
             });
             self.figures = Some(FigureMeshes::new(
+                &floor.plan,
                 prize.unwrap_or_default(),
                 tiles,
                 resources,

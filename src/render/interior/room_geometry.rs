@@ -10,8 +10,8 @@ use super::palette_mesh::{PaletteMesh, PaletteVertex};
 use crate::base::assets::Colour;
 use crate::base::maths::smooth_ramp;
 use crate::render::mesh::grid_triangles;
-use crate::sim::heist::RoomKind;
 use crate::sim::heist::dimensions::{DOOR_HEIGHT_M, DOOR_WIDTH_M, HEADROOM_M, WALL_M};
+use crate::sim::heist::{Lining, RoomKind};
 
 const VERTEX_SPACING_M: f32 = 0.56;
 const OVERLAP_M: f32 = 0.02;
@@ -121,7 +121,13 @@ impl RoomGeometry<'_> {
         let mut mesh = PaletteMesh::default();
         let along = self.lengthwise();
         let tile = tiles.tile_for(self.kind.floor);
-        let edges = subdivide(self.low.x - OVERLAP_M, self.high.x + OVERLAP_M, PLANK_M);
+        let plank_m = PLANK_M
+            * if self.kind.lining == Lining::Armoured {
+                1.7
+            } else {
+                1.0
+            };
+        let edges = subdivide(self.low.x - OVERLAP_M, self.high.x + OVERLAP_M, plank_m);
         for (index, plank) in edges.windows(2).enumerate() {
             let paint = (tile, [1.1, 0.95, 1.04, 0.9][index % 4]);
             let place = |x, z| Vec3::new(x, 0.0, z);
@@ -193,6 +199,10 @@ impl RoomGeometry<'_> {
         let place = |x, z| Vec3::new(x, HEADROOM_M, z);
         self.panel(&mut mesh, (&across, &along), place, -Vec3::Y, paint);
 
+        if self.kind.lining != Lining::Ribbed {
+            self.add_lining(&mut mesh, tiles);
+            return mesh;
+        }
         let steel = tiles.tile_for(self.kind.walls.mix(self.kind.dado, 0.6));
         for bay in subdivide(self.low.y, self.high.y, RIB_GAP_M).windows(2) {
             let z = bay[0].midpoint(bay[1]);
@@ -224,6 +234,51 @@ impl RoomGeometry<'_> {
             mesh.add_tube(&rings, 5, 1.0, tiles.tile_for(colour));
         }
         mesh
+    }
+
+    /// Adds a passage's coving, and the frames that stand along it clear of the doors.
+    fn add_lining(&self, mesh: &mut PaletteMesh, tiles: &mut TileColours) {
+        let kind = self.kind;
+        let is_armoured = kind.lining == Lining::Armoured;
+        // How far the coving comes in and down, and its colour.
+        let (cove, colour) = if is_armoured {
+            (Vec2::new(0.5, 0.38), kind.walls.mix(kind.ceiling, 0.5))
+        } else {
+            (Vec2::splat(0.2), kind.dado)
+        };
+        let (coving, frame) = (tiles.tile_for(colour), tiles.tile_for(kind.dado));
+        let along = self.lengthwise();
+        let half_m = self.high.x;
+        for side in [-1.0, 1.0] {
+            let place = |z, share: f32| {
+                Vec3::new(
+                    side * (half_m - share * cove.x),
+                    HEADROOM_M - (1.0 - share) * cove.y,
+                    z,
+                )
+            };
+            let normal = Vec3::new(-side * cove.y, -cove.x, 0.0).normalize();
+            self.panel(mesh, (&along, &[-0.02, 1.02]), place, normal, (coving, 1.0));
+        }
+        let port = [
+            [half_m, 0.0],
+            [half_m, RAIL_M],
+            [half_m, HEADROOM_M - cove.y],
+            [half_m - cove.x, HEADROOM_M],
+        ];
+        let port = port.map(|[x, y]| Vec2::new(-x, y));
+        let course = Vec::from_iter(
+            port.into_iter()
+                .chain(port.into_iter().rev().map(|it| it.with_x(-it.x))),
+        );
+        let frames: &[f32] = if is_armoured {
+            &[-2.85]
+        } else {
+            &[-2.85, -0.98, 0.98]
+        };
+        for &z in frames {
+            rib(mesh, &course, z, frame, false);
+        }
     }
 }
 

@@ -3,11 +3,12 @@
 use std::collections::BTreeSet;
 
 use super::*;
-use crate::base::assets::{RepoStorage, TextFile};
+use crate::base::assets::{RepoStorage, TextFile, read_romfs_text};
 use crate::gpu::frame::{TextureFilter, TextureFormat, Wrap, texel_index};
 use crate::sim::heist::HeistDef;
 use crate::sim::loadout::Catalogue;
-use crate::sim::mission::{Scene, SceneInfo};
+use crate::sim::mission::{Scene, SceneInfo, parse_script};
+use crate::sim::patrol::{PatrolRules, Role};
 
 fn reader() -> PortraitReader {
     PortraitReader::load(&RepoStorage).unwrap()
@@ -54,7 +55,17 @@ fn every_speaker_and_crew_member_has_a_portrait_that_blinks_and_speaks() {
             names.extend(info.briefing.into_iter().map(|line| line.speaker));
         }
     }
-    assert!(names.contains("Foreman") && names.contains("Purser"));
+    let rules = PatrolRules::load(&RepoStorage).unwrap();
+    for leg in rules.kinds.iter().filter(|it| it.role != Role::Dock) {
+        let file = read_romfs_text(&RepoStorage, &format!("patrol/{}.toml", leg.id)).unwrap();
+        let info = SceneInfo::from(parse_script(&file).unwrap());
+        names.extend(info.radio_speakers().into_iter().map(String::from));
+    }
+    assert!(
+        ["Foreman", "Purser", "Bailiff"]
+            .iter()
+            .all(|&it| names.contains(it))
+    );
     let reader = reader();
     for name in names {
         let def = reader.read(&RepoStorage, &name).unwrap();

@@ -3,13 +3,13 @@
 use std::sync::Arc;
 
 use super::clash::find_clashes;
-use super::room::{PASSAGE, RoomDef};
+use super::room::RoomDef;
 use super::{FloorPlan, Prop, RoomKind};
 use crate::base::assets::{Diagnostic, Storage, TextFile, read_referenced, read_romfs_text};
 
-/// The props that a floor has outside its rooms.
+/// The props that a plain floor may have outside its rooms.
 pub(super) const FITTINGS: [&str; 5] = ["door", "doorframe", "ladder", "hatch", "strongbox"];
-/// Limits on memory, since nothing is unloaded during a heist. The passage is not counted.
+/// Limits on memory, since nothing is unloaded during a heist. Passages and dressings are counted apart from rooms.
 const MAX_ROOM_KINDS: usize = 32;
 const MAX_PROPS: usize = 400;
 
@@ -35,8 +35,11 @@ impl AssetCache {
         storage: &dyn Storage,
         plan: &FloorPlan,
     ) -> Result<bool, Diagnostic> {
-        let mut rooms = plan.rooms.iter().map(String::as_str).chain([PASSAGE]);
-        let mut props = FITTINGS.into_iter().chain(plan.prize.as_deref());
+        let decor = &plan.decor;
+        let rooms = plan.rooms.iter().map(String::as_str);
+        let mut rooms = rooms.chain([decor.passage()]).chain(decor.dressing());
+        let fittings = [decor.door(), decor.doorframe(), "ladder", plan.goal()];
+        let mut props = fittings.into_iter().chain(plan.prize.as_deref());
         if self.pending_room.is_some() {
             self.continue_room(storage)?;
         } else if let Some(id) = rooms.find(|id| self.room(id).is_err()) {
@@ -97,11 +100,14 @@ impl AssetCache {
     }
 
     fn begin_room(&mut self, id: &str, file: TextFile) -> Result<(), Diagnostic> {
-        if self.rooms.len() > MAX_ROOM_KINDS {
-            let cause = format!("a submarine has at most {MAX_ROOM_KINDS} kinds of room");
+        let def = RoomDef::parse(&file)?;
+        let is_passage = def.is_passage(id);
+        let alike = self.rooms.iter().filter(|it| it.is_passage == is_passage);
+        if alike.count() >= MAX_ROOM_KINDS {
+            let what = if is_passage { "passage" } else { "room" };
+            let cause = format!("a submarine has at most {MAX_ROOM_KINDS} kinds of {what}");
             return Err(Diagnostic::in_file(&file.name, cause));
         }
-        let def = RoomDef::parse(&file)?;
         self.pending_room = Some(PendingRoom {
             id: id.into(),
             file,

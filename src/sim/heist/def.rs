@@ -3,6 +3,7 @@
 use serde::{Deserialize, Deserializer};
 use toml::Spanned;
 
+use super::decor::Decor;
 use super::dimensions::{MAX_FLOORS, MAX_ROOMS};
 use super::room::PASSAGE;
 use crate::base::assets::{
@@ -43,6 +44,8 @@ pub struct HeistDef {
     /// What is said once the prize is taken.
     #[serde(default, deserialize_with = "lines")]
     pub ending: Vec<DialogueLine>,
+    #[serde(default)]
+    pub(super) decor: Decor,
     /// Seeds the floors' layouts, except in endless mode.
     #[serde(default)]
     seed: u32,
@@ -91,6 +94,7 @@ pub(super) struct FloorDef {
     pub dearest: BoundedUsize<1, 100>,
     guards: BoundedUsize<1, MAX_ROOMS>,
     pace_m_per_s: GuardPace,
+    pub decor: Decor,
     /// Its byte offset in its file, for diagnostics.
     #[serde(skip)]
     pub source_offset: usize,
@@ -106,6 +110,7 @@ impl Default for FloorDef {
             dearest: BoundedUsize(100),
             guards: BoundedUsize(2),
             pace_m_per_s: GuardPace(1.0),
+            decor: Decor::default(),
             source_offset: 0,
         }
     }
@@ -170,10 +175,24 @@ pub struct FloorPlan {
     pub pace_m_per_s: f32,
     /// The prop in its strongbox, on a last floor. Any other has a hatch.
     pub prize: Option<AssetId>,
+    pub decor: Decor,
+    /// Picks who its guards are, which is only for show.
+    pub first_guard: usize,
     /// Seeds its nights. It differs for each floor and each game.
     pub seed: u64,
     /// Seeds the order of its rooms and doors.
     pub(super) layout_seed: u64,
+}
+
+impl FloorPlan {
+    /// The prop at its far end.
+    pub(super) fn goal(&self) -> &'static str {
+        if self.prize.is_some() {
+            "strongbox"
+        } else {
+            "hatch"
+        }
+    }
 }
 
 impl HeistDef {
@@ -274,6 +293,9 @@ impl HeistDef {
             guards: *floor_def.guards,
             pace_m_per_s: floor_def.pace_m_per_s.0,
             prize: (!endless && depth + 1 == self.floors.len()).then(|| self.prize.clone()),
+            // An endless boat goes through its floors' looks again and again.
+            decor: self.floors[depth % self.floors.len()].decor.or(&self.decor),
+            first_guard: (self.seed % 256) as usize * 3 + depth % 256 * 2 + 5,
             seed: mix(seed),
             layout_seed: mix(if endless { seed } else { 0 }),
         })

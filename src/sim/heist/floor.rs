@@ -6,7 +6,6 @@ use std::sync::Arc;
 use glam::{Affine3A, Mat3, Vec2, Vec3};
 
 use super::dimensions::{ALCOVE_M, BAY_M, DOOR_WIDTH_M, PASSAGE_HALF_M, ROOM_HALF_M, WALL_M};
-use super::room::PASSAGE;
 use super::{
     Aabb2, AssetCache, DoorId, FloorPlan, Obb2, ObjectId, Prop, PropLayout, PropPlacement, RoomId,
     RoomKind,
@@ -138,10 +137,20 @@ impl Floor {
                 rooms: [None, Some(RoomId(index))],
             });
         }
+        let decor = &plan.decor;
+        let passage = assets.room(decor.passage())?;
+        let dressing = decor.dressing().map(|id| assets.room(id)).transpose()?;
+        (passage.check_bay(false))
+            .and(dressing.map_or(Ok(()), |it| it.check_bay(true)))
+            .map_err(|cause| Diagnostic::in_file(&plan.name, cause))?;
+        // Every other bay has its dressing turned half round, so that neighbours differ.
+        let bays = [false, true].map(|is_turned| {
+            Arc::new(passage.decorated(decor, dressing.map(|it| &**it), is_turned))
+        });
         for row in 0..rows {
             let bounds =
                 Aabb2::around(Vec2::Y * row_z(row), Vec2::new(PASSAGE_HALF_M, BAY_M / 2.0));
-            let bay = floor.add_furniture(assets.room(PASSAGE)?, bounds, Vec2::NEG_Y, None);
+            let bay = floor.add_furniture(&bays[row % 2], bounds, Vec2::NEG_Y, None);
             floor.bays.push(bay);
         }
         for side in [-1.0, 1.0] {
@@ -152,19 +161,14 @@ impl Floor {
         let frames = floor
             .doors
             .iter()
-            .map(|door| ("doorframe", door.to_world()));
-        let goal = if plan.prize.is_some() {
-            "strongbox"
-        } else {
-            "hatch"
-        };
+            .map(|door| (decor.doorframe(), door.to_world()));
         let ends = [
             (
                 "ladder",
                 transform_at(Vec2::Y * (ALCOVE_M - 0.15), Vec2::NEG_Y),
             ),
             (
-                goal,
+                plan.goal(),
                 transform_at(Vec2::Y * (floor.passage.min.y + 0.55), Vec2::Y),
             ),
         ];

@@ -9,6 +9,7 @@
 
 mod asset_cache;
 mod clash;
+mod decor;
 mod def;
 mod difference;
 pub mod dimensions;
@@ -39,5 +40,5 @@ pub use night::{FloorReport, Night};
 pub use obstruction::room_standing_spots;
 pub use prop::{LightRole, Prop};
 pub use prop_layout::{PropLayout, PropPlacement};
-pub use room::RoomKind;
+pub use room::{Lining, RoomKind};
 pub use visibility_graph::WalkRoute;

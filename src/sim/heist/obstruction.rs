@@ -4,7 +4,6 @@ use glam::Vec2;
 
 use super::dimensions::{ALCOVE_M, BAY_M, PASSAGE_HALF_M, ROOM_HALF_M, WALL_M};
 use super::nav_map::{CLEARANCE_M, spots_in};
-use super::room::PASSAGE;
 use super::visibility_graph::{THRESHOLD_M, VisibilityGraph};
 use super::{Aabb2, Obb2, PropPlacement, RoomKind};
 
@@ -51,9 +50,10 @@ pub(super) fn find_obstruction(kind: &RoomKind, taken: u64) -> Option<Obstructio
     let placed = kind.placements(taken);
     let solids: Vec<_> = kind.footprints(&placed).collect();
     let name = |object: usize| &kind.furniture[object].name;
-    let (spots, half) = match kind.id.as_str() {
-        PASSAGE => (&BAY_SPOTS[..], Vec2::new(PASSAGE_HALF_M, BAY_M / 2.0)),
-        _ => (&ROOM_SPOTS[..], ROOM_HALF_M),
+    let (spots, half) = if kind.is_passage {
+        (&BAY_SPOTS[..], Vec2::new(PASSAGE_HALF_M, BAY_M / 2.0))
+    } else {
+        (&ROOM_SPOTS[..], ROOM_HALF_M)
     };
     for &(out, side) in spots {
         let spot = Obb2::new(out * (half - DOOR_SPOT_M.x / 2.0), out, DOOR_SPOT_M / 2.0);
@@ -72,7 +72,7 @@ pub(super) fn find_obstruction(kind: &RoomKind, taken: u64) -> Option<Obstructio
         .collect();
     let mut obbs: Vec<_> = solids.iter().map(|&(_, solid)| solid).collect();
     let mut inside = Aabb2::around(Vec2::ZERO, half);
-    if kind.id == PASSAGE {
+    if kind.is_passage {
         // The path must lead on through the next bay, and out at both ends.
         let next = |obb: &Obb2| Obb2::new(obb.centre + Vec2::Y * BAY_M, obb.axis, obb.half_size);
         obbs.extend(solids.iter().map(|(_, solid)| next(solid)));

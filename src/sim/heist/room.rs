@@ -6,6 +6,7 @@ use glam::{Quat, Vec3};
 use serde::Deserialize;
 use toml::Spanned;
 
+use super::decor::Decor;
 use super::difference::{
     Degrees, DifferenceDef, LocalPose, Metres, ScaleDef, euler_rotation, vector,
 };
@@ -14,7 +15,7 @@ use crate::base::assets::{
     AssetId, Colour, Diagnostic, FormatVersion, TextFile, parse_toml, short,
 };
 
-/// The room that is one bay of the passage.
+/// The room that is one bay of the passage, unless a deck file names another.
 pub const PASSAGE: &str = "passage";
 pub(super) const MAX_OBJECTS: usize = 96;
 /// A set of a room's differences is the bits of a `u64`.
@@ -26,6 +27,19 @@ pub(super) const MAX_SOLIDS_PER_BAY: usize = 5;
 /// The night draws a room twice for each eye while the memory shows.
 const MAX_TRIANGLES: usize = 4000;
 
+/// How a bay of the passage is built.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Lining {
+    /// Bare ribs and pipes, as every room has.
+    #[default]
+    Ribbed,
+    /// Pilasters and a cornice.
+    Panelled,
+    /// Sloping plates overhead, and one frame to a bay.
+    Armoured,
+}
+
 /// A kind of room. Its origin is the middle of its deck, with the hull towards -x.
 #[derive(Debug)]
 pub struct RoomKind {
@@ -33,6 +47,9 @@ pub struct RoomKind {
     pub id: String,
     /// The name that players see.
     pub name: String,
+    /// Whether it is a bay of the passage, or the dressing of one.
+    pub is_passage: bool,
+    pub lining: Lining,
     pub walls: Colour,
     /// The colour of the walls' lower part.
     pub dado: Colour,
@@ -44,7 +61,7 @@ pub struct RoomKind {
 }
 
 /// An object of a kind of room.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct Furniture {
     pub name: String,
     pub prop: Arc<Prop>,
@@ -64,6 +81,9 @@ pub(super) struct RoomDef {
     _version: Option<FormatVersion>,
     #[serde(deserialize_with = "short::<_, 22>")]
     name: String,
+    #[serde(default)]
+    passage: bool,
+    lining: Option<Spanned<Lining>>,
     #[serde(default = "colour::<0xc8b890>")]
     walls: Colour,
     #[serde(default = "colour::<0x486078>")]
@@ -112,6 +132,10 @@ impl RoomDef {
         Ok(room)
     }
 
+    pub fn is_passage(&self, id: &str) -> bool {
+        self.passage || id == PASSAGE
+    }
+
     /// The prop of each object.
     pub fn props(&self) -> impl Iterator<Item = &Spanned<AssetId>> {
         self.object.iter().map(|object| &object.prop)
@@ -124,7 +148,16 @@ impl RoomDef {
         id: &str,
         props: Vec<Arc<Prop>>,
     ) -> Result<RoomKind, Diagnostic> {
+        let is_passage = self.is_passage(id);
+        if let Some(lining) = self.lining.as_ref().filter(|_| !is_passage) {
+            return Err(file.diagnostic_at(lining.span().start, "`lining` needs `passage = true`"));
+        }
         let kind = RoomKind {
+            is_passage,
+            lining: self
+                .lining
+                .as_ref()
+                .map_or(Lining::Ribbed, |it| *it.get_ref()),
             furniture: self.furniture(file, props)?,
             differences: self.differences(file)?,
             id: id.into(),
@@ -134,9 +167,10 @@ impl RoomDef {
             floor: self.floor,
             ceiling: self.ceiling,
         };
-        let (what, most) = match id {
-            PASSAGE => ("the passage", MAX_SOLIDS_PER_BAY),
-            _ => ("a room", MAX_SOLIDS),
+        let (what, most) = if is_passage {
+            ("the passage", MAX_SOLIDS_PER_BAY)
+        } else {
+            ("a room", MAX_SOLIDS)
         };
         if let Some(extra) = kind
             .furniture
@@ -147,7 +181,7 @@ impl RoomDef {
             let cause = format!("{what} has at most {most} solid objects");
             return Err(file.diagnostic_at(extra.source_offset, cause));
         }
-        if let (PASSAGE, Some(first)) = (id, kind.differences.first()) {
+        if let Some(first) = kind.differences.first().filter(|_| is_passage) {
             return Err(file.diagnostic_at(first.source_offset, "nothing changes in the passage"));
         }
         let mut triangles = 0;
@@ -272,6 +306,51 @@ pub(super) fn ancestors(furniture: &[Furniture], object: usize) -> impl Iterator
 }
 
 impl RoomKind {
+    /// This bay in a floor's colours, and with a dressing's objects, which may be turned half round.
+    pub(super) fn decorated(
+        &self,
+        decor: &Decor,
+        dressing: Option<&Self>,
+        is_turned: bool,
+    ) -> Self {
+        let mut furniture = self.furniture.clone();
+        for object in dressing.iter().flat_map(|it| &it.furniture) {
+            let mut object = object.clone();
+            if let Some(parent) = &mut object.parent {
+                *parent += self.furniture.len();
+            } else if is_turned {
+                let half_turn = Quat::from_xyzw(0.0, 1.0, 0.0, 0.0);
+                object.pose.position = half_turn * object.pose.position;
+                object.pose.rotation = half_turn * object.pose.rotation;
+            }
+            furniture.push(object);
+        }
+        Self {
+            id: self.id.clone(),
+            name: self.name.clone(),
+            walls: decor.walls.unwrap_or(self.walls),
+            dado: decor.dado.unwrap_or(self.dado),
+            floor: decor.floor.unwrap_or(self.floor),
+            ceiling: decor.ceiling.unwrap_or(self.ceiling),
+            differences: Vec::new(),
+            furniture,
+            ..*self
+        }
+    }
+
+    /// Fails unless it can be a bay, or the dressing of one.
+    pub(super) fn check_bay(&self, is_dressing: bool) -> Result<(), String> {
+        let solid = self.props().find(|prop| prop.solid.is_some());
+        match solid.filter(|_| is_dressing) {
+            _ if !self.is_passage => Err(format!("`{}` lacks `passage = true`", self.id)),
+            Some(prop) => Err(format!(
+                "a dressing has nothing solid, and `{}` has `{}`",
+                self.id, prop.id
+            )),
+            None => Ok(()),
+        }
+    }
+
     /// The prop of each of its objects.
     pub fn props(&self) -> impl Iterator<Item = &Arc<Prop>> {
         self.furniture.iter().map(|it| &it.prop)
@@ -334,7 +413,9 @@ impl RoomKind {
 
     /// Fails unless the room has a difference that costs `most` or less.
     pub(super) fn check_affordable(&self, most: u32) -> Result<(), String> {
-        if self.differences.iter().any(|it| it.cost <= most) {
+        if self.is_passage {
+            Err(format!("`{}` is a passage, and not a room", self.id))
+        } else if self.differences.iter().any(|it| it.cost <= most) {
             Ok(())
         } else {
             Err(format!(

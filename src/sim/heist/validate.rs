@@ -47,9 +47,10 @@ fn check_room(kind: &RoomKind, file: &TextFile) -> Result<(), Diagnostic> {
 }
 
 fn find_error(kind: &RoomKind, taken: u64) -> Option<(Option<usize>, String)> {
-    let half = match kind.id.as_str() {
-        PASSAGE => [PASSAGE_HALF_M, BAY_M / 2.0].into(),
-        _ => ROOM_HALF_M,
+    let half = if kind.is_passage {
+        [PASSAGE_HALF_M, BAY_M / 2.0].into()
+    } else {
+        ROOM_HALF_M
     };
     let inside = Aabb2::around(glam::Vec2::ZERO, half).grown(WALL_M);
     for (index, (object, placed)) in kind
@@ -123,6 +124,24 @@ impl DeckValidator {
                 0,
             )?;
         }
+        let decors = def
+            .floors
+            .iter()
+            .map(|floor| &floor.decor)
+            .chain([&def.decor]);
+        for id in decors.flat_map(|it| it.door.iter().chain(&it.doorframe)) {
+            let prop = Prop::parse(
+                &read_referenced(storage, "prop", id, &file)?,
+                id.get_ref(),
+                0,
+            )?;
+            if prop.solid.is_some() {
+                return Err(file.diagnostic_at(
+                    id.span().start,
+                    format!("`{id}` is solid, and would block its doorway"),
+                ));
+            }
+        }
         Ok(Self {
             file,
             def,
@@ -164,11 +183,23 @@ impl DeckValidator {
     /// floor.
     fn unread_room(&self, storage: &dyn Storage) -> Result<Option<(String, TextFile)>, Diagnostic> {
         let file = &self.file;
-        if self.assets.room(PASSAGE).is_err() {
-            let passage = read_romfs_text(storage, &format!("rooms/{PASSAGE}.toml"))?;
-            return Ok(Some((PASSAGE.into(), passage)));
-        }
         for written in &self.def.floors {
+            let decor = written.decor.or(&self.def.decor);
+            if decor.passage.is_none() && self.assets.room(PASSAGE).is_err() {
+                let passage = read_romfs_text(storage, &format!("rooms/{PASSAGE}.toml"))?;
+                return Ok(Some((PASSAGE.into(), passage)));
+            }
+            for (id, is_dressing) in [(&decor.passage, false), (&decor.dressing, true)] {
+                let Some(id) = id else { continue };
+                let Ok(kind) = self.assets.room(id.get_ref()) else {
+                    return Ok(Some((
+                        id.to_string(),
+                        read_referenced(storage, "room", id, file)?,
+                    )));
+                };
+                (kind.check_bay(is_dressing))
+                    .map_err(|cause| file.diagnostic_at(id.span().start, cause))?;
+            }
             let most = (*written.dearest).min(*written.budget) as u32;
             for id in written.rooms.iter().chain(&self.def.pool) {
                 let Ok(kind) = self.assets.room(id.get_ref()) else {

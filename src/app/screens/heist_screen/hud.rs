@@ -86,16 +86,18 @@ impl HeistHud {
         if floor_state.tapper.is_tapping() {
             draw_taps(painter, floor_state);
         }
-        let headline = |painter: &mut Painter2d, colour: Colour, alpha: f32, text: &str| {
-            let style = TextStyle::new(colour.with_alpha(alpha))
-                .large()
-                .centred()
-                .with_backing();
-            painter.text(Vec2::new(MIDDLE, 60.0), style, text);
-        };
+        let headline =
+            |painter: &mut Painter2d, colour: Colour, alpha: f32, top: f32, text: &str| {
+                let style = TextStyle::new(colour.with_alpha(alpha))
+                    .large()
+                    .centred()
+                    .with_backing();
+                painter.text(Vec2::new(MIDDLE, top), style, text);
+            };
         let seconds = heist.phase_ticks() as f32 * TICK_S;
         match heist.phase() {
-            HeistPhase::Caught => return headline(painter, ALARM, 1.0, "CAUGHT!"),
+            // Over the captor's hat.
+            HeistPhase::Caught => return headline(painter, ALARM, 1.0, 10.0, "CAUGHT!"),
             HeistPhase::Prize => return draw_prize_caption(painter, heist),
             HeistPhase::Inspection | HeistPhase::Night
                 if seconds < 2.5 && floor_state.tapper.revealed().is_empty() =>
@@ -104,6 +106,8 @@ impl HeistHud {
                     painter,
                     IVORY,
                     ramp(seconds, 2.5, 1.8),
+                    // Under the deck's own sign.
+                    172.0,
                     &floor_state.floor.plan.name,
                 )
             }

@@ -1,5 +1,6 @@
 //! The Salvager's screen: a heist, with its input, drawing and sound.
 
+mod acting;
 mod buttons;
 mod cutscene;
 mod deck_plan;

@@ -11,8 +11,7 @@ use crate::base::assets::palette::{PaletteKind, Palettes};
 use crate::base::assets::{Diagnostic, Storage};
 use crate::base::maths::{FastMinMax, TICK_S, ramp, rough_sine};
 use crate::render::interior::{
-    Anchorage, ExteriorRenderer, GuardFigure, HideMarker, InteriorRenderer, InteriorView,
-    PlayerStance,
+    Anchorage, ExteriorRenderer, HideMarker, InteriorRenderer, InteriorView, PlayerStance,
 };
 use crate::render::{FrameBuilder, GpuResources, StereoCamera};
 use crate::sim::heist::dimensions::{BODY_M, EYE_M, MAX_ROOMS};
@@ -20,8 +19,6 @@ use crate::sim::heist::play::{Alert, FloorState, Heist, HeistPhase};
 
 /// How far a cutscene's camera sees.
 const CUTSCENE_FAR_M: f32 = 90.0;
-/// How far a guard walks in a pair of paces.
-const STRIDE_M: f32 = 1.4;
 /// A room with more hiding places than this has the rest only on the deck plan.
 const MAX_MARKERS: usize = 6;
 
@@ -122,31 +119,15 @@ impl LoadedFloor {
             .ids()
             .map(|door| floor_state.doors.openness(door))
             .collect();
-        let guards = floor_state
-            .guards
-            .members
-            .iter()
-            .take(2 * MAX_ROOMS)
-            .map(|guard| GuardFigure {
-                position: guard.at,
-                bearing_rad: guard.bearing_rad,
-                walked_m: guard.stride * STRIDE_M,
-                suspicion: if guard.alert == Alert::Chasing {
-                    1.0
-                } else {
-                    guard.suspicion
-                },
-                gesture: staging.gesture(heist).filter(|_| guard.is_friend),
-            });
-        let guards: ArrayVec<_, { 2 * MAX_ROOMS }> = guards.collect();
         let phase = heist.phase();
         let view = InteriorView {
             camera: &staging.camera(player, slider),
             floor: &floor_state.floor,
             layout: floor_state.layout(),
             doors: &doors,
-            guards: &guards,
+            guards: staging.acting.figures(),
             stance: match player.hiding {
+                Some(hide) if phase == HeistPhase::Caught => PlayerStance::Found(hide.object),
                 Some(hide) => PlayerStance::Hiding(hide.object),
                 None if phase == HeistPhase::Asleep => PlayerStance::Lying,
                 None => PlayerStance::Upright,

@@ -1,10 +1,11 @@
-//! Stages a heist's moments: the lights going out, the accomplice, the lock, the hatch and the
+//! Stages a heist's moments: the lights going out, the accomplice, a capture, the lock, the hatch and the
 //! prize. It moves the camera and the props, and never the state of play.
 
 use std::f32::consts::{FRAC_PI_3, TAU};
 
 use glam::{Vec3, Vec3Swizzles};
 
+use super::acting::{ARMS_LENGTH_M, Acting, shaking_m};
 use crate::audio::{Mixer, Sound};
 use crate::base::maths::{
     FastMinMax, TICK_S, bearing_of, direction, ease, ramp, smooth_ramp, unit_vector, wrap_rad,
@@ -55,6 +56,7 @@ pub struct Staging {
     /// How long the prize has been coming out. One that is snatched waits for the lid.
     taken_s: Option<f32>,
     gesture: Gesture,
+    pub acting: Acting,
     /// How many bays have had their lights put out.
     dark_bays: usize,
 }
@@ -73,6 +75,7 @@ impl Staging {
         };
         self.move_lid(heist, floor_state, keyed_letters, mixer);
         self.move_accomplice(heist, floor_state);
+        self.acting.tick(heist, floor_state, self.gesture(heist));
         self.move_camera(self.wanted_shot(heist, floor_state, input));
         let night_s = heist.phase_ticks() as f32 * TICK_S;
         if self.lit_bays(floor_state) > 0
@@ -159,11 +162,21 @@ impl Staging {
         input: &HeistInput,
     ) -> Option<Shot> {
         let floor = &floor_state.floor;
+        if let Some(captor) = self.acting.captor() {
+            // From a little below, and on the line between the two, which nothing blocks.
+            let away = (floor_state.player.at - captor.position).clamp_length_max(ARMS_LENGTH_M);
+            let face = Vec3::new(captor.position.x, 1.56, captor.position.y);
+            let up_m = shaking_m(heist.phase_ticks() as f32 * TICK_S);
+            return Some(Shot {
+                eye: face + Vec3::new(away.x, up_m - 0.08, away.y),
+                target: face,
+            });
+        }
         if let Some((winked_s, accomplice)) = winked_s(heist).zip(floor_state.accomplice()) {
             let face = Vec3::new(accomplice.at.x, 1.62, accomplice.at.y);
             return Some(if winked_s < RAISE_S {
                 Shot {
-                    eye: face + direction(accomplice.bearing_rad, -0.06) * 0.7,
+                    eye: face + direction(accomplice.bearing_rad, -0.06) * 0.85,
                     target: face,
                 }
             } else {

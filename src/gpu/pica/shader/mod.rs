@@ -48,6 +48,7 @@ fn files(program: Program) -> (ShaderFile, Option<ShaderFile>) {
         Program::Backdrop => (embed!("backdrop.v.pica"), None),
         Program::Surface => (embed!("surface.v.pica"), None),
         Program::Poster => (embed!("poster.v.pica"), None),
+        Program::PosterFewLamps => (embed!("poster_few_lamps.v.pica"), None),
         Program::Beam => (embed!("beam.v.pica"), None),
         Program::Probe => (embed!("probe.v.pica"), None),
         Program::NearFish => (embed!("fish.v.pica"), Some(embed!("fish_near.g.pica"))),

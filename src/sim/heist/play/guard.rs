@@ -167,6 +167,11 @@ impl Guard {
         }
     }
 
+    /// Whether he is still blowing his whistle, before he gives chase.
+    pub fn is_whistling(&self, params: &GuardParams) -> bool {
+        self.alert == Alert::Chasing && self.whistled_ticks < params.whistle_ticks
+    }
+
     /// Puts him somewhere off his patrol, facing a point.
     pub(super) fn place_at(&mut self, at: Vec2, towards: Vec2) {
         self.at = at;
@@ -309,7 +314,7 @@ impl Guard {
             Alert::Searching => self
                 .move_towards(self.last_known, 1.2 * pace_m_per_s, context)
                 .or(Some(sweep_rad)),
-            Alert::Chasing if self.whistled_ticks < context.params.whistle_ticks => {
+            Alert::Chasing if self.is_whistling(context.params) => {
                 self.whistled_ticks += 1;
                 Some(bearing(self.last_known - self.at))
             }

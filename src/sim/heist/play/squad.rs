@@ -112,7 +112,7 @@ impl GuardSquad {
     }
 
     /// The chasing guard who is nearest to a point.
-    pub(super) fn nearest_chaser(&self, to: Vec2) -> Option<&Guard> {
+    pub fn nearest_chaser(&self, to: Vec2) -> Option<&Guard> {
         let chasers = self
             .members
             .iter()

@@ -94,3 +94,29 @@ fn no_deck_room_or_prop_gives_away_the_campaigns_story() {
         }
     }
 }
+
+#[test]
+fn decor_changes_nothing_that_one_can_walk_into_hide_in_or_tell_apart() {
+    for deck in DECKS {
+        let def = HeistDef::load(&RepoStorage, deck).unwrap();
+        let mut assets = AssetCache::default();
+        for plan in (0..def.floor_count()).filter_map(|depth| def.floor_plan(depth, 1)) {
+            let plain = FloorPlan {
+                decor: Default::default(),
+                ..plan.clone()
+            };
+            assert_ne!(plan, plain);
+            let [plan, plain] = [plan, plain].map(|plan| {
+                assets.load_all(&RepoStorage, &plan).unwrap();
+                let floor = Floor::generate(&assets, &plan).unwrap();
+                let night = Night::first(&floor);
+                let objects = floor.objects.iter().zip(&night.layout.objects);
+                let felt = objects.filter(|(it, _)| it.room.is_some() || it.prop.solid.is_some());
+                let felt =
+                    felt.map(|(it, placed)| (it.prop.id.clone(), placed.to_world, placed.enabled));
+                (Vec::from_iter(felt), floor.walls, night.marked_room)
+            });
+            assert!(plan == plain, "{deck}");
+        }
+    }
+}

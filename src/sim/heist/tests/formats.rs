@@ -200,6 +200,22 @@ fn an_error_in_a_deck_file_is_named_with_its_line() {
             "8: the passage is not a room",
         ),
         (
+            format!("{good}decor.passage = \"test-1\""),
+            "13: `test-1` lacks `passage = true`",
+        ),
+        (
+            format!("{good}decor.dressing = \"tinsel\""),
+            "13: there is no room `tinsel`",
+        ),
+        (
+            format!("{good}decor.door = \"crate\""),
+            "13: `crate` is solid",
+        ),
+        (
+            format!("{good}decor.sign = \"Caf\u{e9}\""),
+            "13: a sign has up to 12",
+        ),
+        (
             good.replace("dearest = 20", "dearest = 15"),
             "8: `test-0` has no difference that costs 15 or less",
         ),
@@ -260,7 +276,7 @@ fn the_asset_cache_reads_each_file_once_and_no_more_than_one_at_a_time() {
         assert!(storage.1.borrow().len() <= 1);
         all.extend(storage.1.take());
     }
-    // Four rooms and the passage, two props in them, and five fittings.
-    assert_eq!(all.len(), 12, "{all:?}");
+    // Four rooms and the passage, two props in them, four fittings and the prize.
+    assert_eq!(all.len(), 11, "{all:?}");
     assert!(Floor::generate(&assets, &plan).is_ok());
 }
