@@ -279,3 +279,57 @@ impl Mesh {
         GpuMesh::new(resources, &vertices, &self.triangles)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::base::assets::Colour;
+    use crate::render::shapes;
+    use crate::sim::sea::World;
+
+    #[test]
+    fn no_face_of_a_rock_has_its_stone_stretched_and_only_its_top_takes_caustics() {
+        let rings = [
+            (-3.0, 0.0),
+            (-2.6, 1.5),
+            (-1.5, 2.6),
+            (0.0, 3.0),
+            (1.5, 2.6),
+            (2.6, 1.5),
+            (3.0, 0.0),
+        ];
+        let ball = shapes::tube(
+            &rings.map(|(y, radius)| (Vec3::Y * y, radius, Colour::WHITE)),
+            10,
+            1.0,
+        );
+        let mut packer =
+            MeshPacker::new(Vec3::ZERO, Sunlight::new(&World::reef().map.water, Vec3::Y));
+        packer.add(&ball, 0.0);
+        let MeshBuilder {
+            vertices,
+            triangles,
+        } = &packer.packed;
+        assert_eq!(triangles.len(), ball.triangles.len());
+        for triangle in triangles {
+            let corners = triangle.map(|corner| vertices[usize::from(corner)]);
+            assert!(corners.iter().all(|it| it.pattern == corners[0].pattern));
+            let [a, b, c] = corners.map(|it| it.steps().as_vec3());
+            let normal = (b - a).cross(c - a).normalize();
+            // The share of its area that the face has in the texture's plane.
+            let share = match corners[0].pattern {
+                SceneryVertex::ALONG_X => normal.z,
+                SceneryVertex::ALONG_Z => normal.x,
+                _ => normal.y,
+            };
+            assert!(share.abs() > 0.5, "{normal}");
+        }
+        for vertex in vertices {
+            match f32::from(vertex.position[1]) / STEPS_PER_M {
+                ..2.0 => assert_eq!(vertex.colour[3], STONE),
+                2.9.. => assert_eq!(vertex.colour[3], SAND),
+                _ => {}
+            }
+        }
+    }
+}

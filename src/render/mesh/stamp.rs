@@ -33,7 +33,7 @@ pub struct StampPlacement {
 }
 
 impl StampPlacement {
-    pub fn to_world(&self) -> Affine3A {
+    pub fn to_world(self) -> Affine3A {
         let Vec2 { x: cos, y: sin } = self.turn;
         let turn = Mat3::from_cols(Vec3::new(cos, 0.0, -sin), Vec3::Y, Vec3::new(sin, 0.0, cos));
         Affine3A::from_mat3_translation(turn * self.scale, self.root)
