@@ -21,6 +21,8 @@ pub use event::{EventId, NetEvent, NumberedEvent};
 pub use full_boat::FullBoatState;
 pub use packed::Packed;
 pub use quantize::{QuantizedAngle, RoughDirection, dequantize_axis, quantize_axis};
+#[cfg(test)]
+pub use world::MAX_WORLD_BYTES;
 pub use world::{NetSighting, WorldSnapshot};
 
 use crate::sim::combat::MAX_BEARINGS;

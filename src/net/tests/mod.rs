@@ -1,5 +1,6 @@
 //! Tests of hosts and clients on a simulated network, and the helpers that they share.
 
+mod abilities;
 mod boat_state;
 mod codes;
 mod consent;

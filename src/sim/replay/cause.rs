@@ -51,7 +51,7 @@ fn torpedo_at(battle: &Battle, by: SubId, hit: Vec3) -> Option<Cause> {
 mod tests {
     use super::*;
     use crate::base::assets::RepoStorage;
-    use crate::sim::combat::{Loss, Torpedo};
+    use crate::sim::combat::{LaidMine, Loss, Torpedo};
     use crate::sim::loadout::Catalogue;
     use crate::sim::match_rules::MatchMode;
     use crate::sim::replay::Playback;
@@ -62,12 +62,16 @@ mod tests {
     }
 
     #[test]
-    fn a_replay_tells_rock_from_a_ram_and_a_homing_torpedo_from_a_straight_one_at_any_speed() {
+    fn a_replay_tells_rock_from_a_ram_or_a_mine_and_a_homing_torpedo_from_a_straight_one_at_any_speed()
+     {
         let mut game = RecordedMatch::new(MatchMode::LastAfloat, 1);
         let mut real = Vec::new();
         for tick in 0..400 {
             let Battle {
-                subs, torpedoes, ..
+                subs,
+                torpedoes,
+                hazards,
+                ..
             } = &mut game.battle;
             match tick {
                 60 => {
@@ -101,12 +105,28 @@ mod tests {
                         target,
                     ));
                 }
+                260 => {
+                    subs[SubId(6)].hull = 0.1;
+                    hazards.laid.push(LaidMine {
+                        position: subs[SubId(6)].boat.position,
+                        velocity: Vec3::ZERO,
+                        by: SubId(2),
+                        team: subs[SubId(2)].team,
+                        age_ticks: LaidMine::ARMING_TICKS,
+                    });
+                }
                 _ => {}
             }
             game.step();
             real.extend(losses(&game.battle));
         }
-        for cause in [Cause::Rock, Cause::Ram, Cause::Homing, Cause::Torpedo] {
+        for cause in [
+            Cause::Rock,
+            Cause::Ram,
+            Cause::Mine,
+            Cause::Homing,
+            Cause::Torpedo,
+        ] {
             assert!(real.iter().any(|it| it.cause == cause), "{real:?}");
         }
         let catalogue = Catalogue::load(&RepoStorage).unwrap();

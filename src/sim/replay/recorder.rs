@@ -28,7 +28,7 @@ const GROWTH_BYTES: usize = 8 << 10;
 /// A chunk of this size takes no more events. Only boats that all grind on rock throughout fill one.
 const CROWDED_BYTES: usize = MAX_CHUNK_BYTES / 4;
 
-/// Tells a torpedo from the others: the low bits of its launch's tick, and who fired it.
+/// Tells a torpedo from the others: the low bits of its launch's tick, its kind, and who fired it.
 type TorpedoKey = u16;
 
 /// Makes a [`Replay`]. It only reads the battle.
@@ -262,7 +262,7 @@ impl Recorder {
     fn record_torpedoes(&mut self, battle: &Battle) {
         let key_of = |torpedo: &Torpedo| {
             let launch_tick = (battle.tick as u16).wrapping_sub(torpedo.age_ticks);
-            launch_tick << 3 | torpedo.by.0 as u16
+            launch_tick << 4 | u16::from(torpedo.is_homing) << 3 | torpedo.by.0 as u16
         };
         let out = &mut self.replay.coded;
         let mut index = 0;

@@ -11,7 +11,7 @@ use crate::chat::PlayerName;
 use crate::sim::combat::{Battle, BattleEvent, Sub, SubId, Target, Team};
 use crate::sim::loadout::Catalogue;
 use crate::sim::match_rules::{MatchMode, Scoreboard};
-use crate::sim::sea::{MapBundle, World};
+use crate::sim::sea::{Family, MapBundle, World};
 
 static SETTING: LazyLock<(Catalogue, World)> =
     LazyLock::new(|| (Catalogue::load(&RepoStorage).unwrap(), World::reef()));
@@ -401,6 +401,36 @@ fn the_version_1_sample_opens_with_its_map_its_captains_and_its_result() {
     assert_eq!(
         facts,
         "Lantern Reef LastAfloat [1, 0] Some(Some(Red)) Jörg 1 39 [281.2, -5.0, 276.3]"
+    );
+}
+
+#[test]
+fn the_version_2_sample_shows_every_familys_ability_and_version_1_shows_none() {
+    let bytes = include_bytes!("../../../tests/samples/battle-v2.replay");
+    let replay = Replay::from_bytes(bytes).unwrap();
+    assert_eq!(replay.validate(), Ok(()));
+    let (mut playback, mut battle) = start(replay);
+    let mut families = Vec::new();
+    let [mut mines, mut decoys] = [0; 2];
+    while playback.advance(1.0, &mut battle) > 0 {
+        for event in &battle.events {
+            if let BattleEvent::Ability { by, .. } = *event {
+                families.extend(battle.subs[by].family());
+            }
+        }
+        mines = mines.max(battle.hazards.laid.len());
+        decoys = decoys.max(battle.subs.iter().filter(|it| it.decoy.is_some()).count());
+    }
+    assert!(Family::ALL.iter().all(|it| families.contains(it)));
+    assert!(mines > 0 && decoys > 0);
+
+    assert_eq!(sample().to_bytes(), SAMPLE);
+    assert!(
+        start(sample())
+            .1
+            .subs
+            .iter()
+            .all(|it| it.family().is_none())
     );
 }
 

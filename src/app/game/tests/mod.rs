@@ -1,5 +1,6 @@
 //! The whole game, played through its own input.
 
+mod abilities;
 mod autosave;
 mod campaign;
 mod custom_scenes;

@@ -75,3 +75,62 @@ fn hint_if_useful(perception: Perception) -> Option<&'static str> {
     let is_ready = AbilityRefusal::of(own, perception.is_tug()).is_none();
     (is_useful && is_ready).then(|| FamilyText::of(family).hint)
 }
+
+#[cfg(test)]
+mod tests {
+    use glam::Vec3;
+
+    use super::*;
+    use crate::app::ui::hud::{Threat, ThreatKind};
+    use crate::base::assets::RepoStorage;
+    use crate::sim::combat::{Battle, PLAYER, Sub, Team};
+    use crate::sim::loadout::BoatClass;
+    use crate::sim::sea::World;
+
+    /// What the player of a Pike is told as they sail at an enemy that keeps using its ability.
+    fn told(enemy: &str) -> (Vec<&'static str>, Vec<ThreatKind>) {
+        let world = World::load(&RepoStorage, "roads").unwrap();
+        let mut battle = Battle::new(&world);
+        for (team, boat, south_m) in [(Team::Blue, "pike", 300.0), (Team::Red, enemy, 235.0)] {
+            let stats = BoatClass::load(&RepoStorage, boat).unwrap().stats();
+            let at = Vec3::new(300.0, -12.0, south_m);
+            let bearing_rad = f32::from(team == Team::Red) * std::f32::consts::PI;
+            battle.subs.push(Sub::new(team, stats, at, bearing_rad));
+        }
+        battle.subs[PLAYER].controls.throttle = 0.5;
+        let mut coach = AbilityCoach::default();
+        let (mut lines, mut threats) = (Vec::new(), Vec::new());
+        for tick in 0..7 * TICKS_PER_SECOND {
+            battle.subs[SubId(1)].controls.ability = tick > 40;
+            battle.step(&world);
+            let perception = battle.perception(PLAYER);
+            coach.tick(perception);
+            lines.extend(coach.hint().filter(|hint| !lines.contains(hint)));
+            for &event in &battle.events {
+                lines.extend(coach.take_event(event, perception, &battle.subs));
+            }
+            threats.extend(Threat::next(None, perception, None, None, &world).map(|it| it.kind));
+        }
+        assert_eq!(coach.hint(), None);
+        threats.dedup();
+        (lines, threats)
+    }
+
+    #[test]
+    fn the_player_is_told_once_of_their_own_ability_and_of_an_enemys_and_is_warned_of_danger() {
+        for (enemy, family, threats) in [
+            ("dabchick", Family::Mend, &[][..]),
+            ("sprat", Family::Decoy, &[]),
+            ("garfish", Family::Ram, &[ThreatKind::Ram]),
+            ("grebe", Family::Silent, &[]),
+            ("pike", Family::Spread, &[ThreatKind::Torpedo]),
+            ("nautilus", Family::Mine, &[ThreatKind::Mine]),
+        ] {
+            let lines = [
+                FamilyText::of(Family::Spread).hint,
+                FamilyText::of(family).counter,
+            ];
+            assert_eq!(told(enemy), (lines.into(), threats.into()), "{enemy}");
+        }
+    }
+}

@@ -64,20 +64,23 @@ pub fn draw_controls_list(painter: &mut Painter2d, layout: &mut Layout, tick: u3
 
 fn draw_columns(painter: &mut Painter2d, &Exact(alpha): &Exact<f32>) {
     let ui = painter.ui;
-    let looks = [None, ui.keycaps.look.map(|stick| (stick, "look about"))];
+    let first_rows = [
+        Some(("{ability}", "ability")),
+        ui.keycaps.look.map(|stick| (stick, "look about")),
+    ];
     // Some gamepads have long names for the throttle's two buttons.
     let spills = [
         (painter.width(ui.name_controls("{throttle}")) - 56.0).at_least(0.0),
         0.0,
     ];
-    for (((edge, rows), look), spill) in COLUMNS.into_iter().zip(looks).zip(spills) {
-        let mut top = LIST_TOP - if look.is_some() { 12.0 } else { 0.0 };
+    for (((edge, rows), first_row), spill) in COLUMNS.into_iter().zip(first_rows).zip(spills) {
+        let mut top = LIST_TOP - if first_row.is_some() { 12.0 } else { 0.0 };
         painter.fill(
             Shape::rectangle(edge - 60.0, top, 134.0 + spill, LIST_TOP + 53.0 - top),
             INK.with_alpha(BACKING_ALPHA * alpha),
         );
         let edge = edge + spill;
-        for (control, verb) in look.into_iter().chain(rows) {
+        for (control, verb) in first_row.into_iter().chain(rows) {
             let style = TextStyle::new(AMBER.with_alpha(alpha)).right_aligned();
             painter.text(Vec2::new(edge, top + 4.0), style, ui.name_controls(control));
             painter.text(

@@ -1,5 +1,6 @@
 //! Tests of each order, and of each thing that a bot should be able to do.
 
+mod abilities;
 mod fighting;
 mod sailing;
 mod waters;

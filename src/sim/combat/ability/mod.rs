@@ -49,7 +49,6 @@ pub enum AbilityRefusal {
     Sunk,
     UsedUp,
     NotReady,
-    /// A tug can neither hide nor charge.
     Towing,
     /// A ram needs the rudder, which a raised periscope has.
     PeriscopeUp,
@@ -134,11 +133,16 @@ impl AbilityRefusal {
             _ if !sub.is_afloat() => Self::Sunk,
             _ if sub.ability.uses_left(ability) == Some(0) => Self::UsedUp,
             _ if sub.ability.wait_ticks > 0 => Self::NotReady,
-            Family::Decoy | Family::Silent | Family::Ram if is_tug => Self::Towing,
+            family if is_tug && is_barred_to_a_tug(family) => Self::Towing,
             Family::Ram if sub.periscope.is_some() => Self::PeriscopeUp,
             _ => return None,
         })
     }
+}
+
+/// A tug can neither hide nor charge.
+fn is_barred_to_a_tug(family: Family) -> bool {
+    matches!(family, Family::Decoy | Family::Silent | Family::Ram)
 }
 
 /// Starts a boat's clocks if its controls ask and it can, and returns whether it did.
@@ -186,6 +190,10 @@ impl AbilityContext<'_, '_> {
         let Some(&ability) = sub.active_ability() else {
             return;
         };
+        if is_tug && is_barred_to_a_tug(ability.family()) {
+            sub.ability.silent_ticks = 0;
+            return sub.ability.end();
+        }
         let at = sub.boat.position;
         if is_new {
             (self.vessels.events).push(BattleEvent::Ability { by: id, at });

@@ -1,5 +1,6 @@
 //! How weapons, masks, sonar and hazards work.
 
+mod abilities;
 mod knacks;
 
 use glam::Vec2;
