@@ -228,7 +228,7 @@ fn assert_fits(rig: &InteriorRig, when: &str) {
 #[test]
 fn the_deepest_floors_fit_the_budget_while_the_memory_fades_in_with_every_door_open() {
     let mut rng = Rng::new(1, "views");
-    for deck in &DECKS[..3] {
+    for deck in DECKS {
         let mut rig = InteriorRig::new(deck);
         let depth = rig.def.floor_count() - 1;
         let floor = rig.lay_out(&rig.def.floor_plan(depth, 1).unwrap());
