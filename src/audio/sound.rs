@@ -110,6 +110,10 @@ pub enum Sound {
     Whistle,
     /// A spanner strikes a pipe.
     Tap,
+    /// A castaway's dot.
+    Knock,
+    /// A castaway's dash.
+    Scrape,
     /// A button or a lever's notch.
     Click,
     /// A disabled button is pressed.

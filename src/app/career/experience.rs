@@ -7,7 +7,7 @@ use super::sea_watch::Tally;
 use crate::app::save::Record;
 use crate::base::maths::TICKS_PER_SECOND;
 use crate::sim::lessons::Syllabus;
-use crate::sim::mission::{Outcome, Scene};
+use crate::sim::mission::{Medal, Outcome, Scene};
 
 /// The most that a minute of play earns, besides firsts.
 pub const MOST_PER_MINUTE: u32 = 48;
@@ -58,6 +58,11 @@ impl Rates {
         floor: 0,
         is_open: false,
         is_generated: false,
+    };
+
+    pub const SPEED_RUN: Self = Self {
+        medal: 15,
+        ..Self::EXERCISE
     };
 
     pub fn of(scene: Scene) -> Self {
@@ -150,6 +155,20 @@ pub struct Sortie {
     pub has_tried: bool,
     /// How long it took, if it is timed.
     pub ticks: Option<u32>,
+}
+
+impl Sortie {
+    /// An exercise or a round of the speed trainer, in which so many answers were right.
+    pub fn of_morse(medal: Option<Medal>, right: u32) -> Self {
+        Self {
+            outcome: medal.map_or(Outcome::Lost, |_| Outcome::Won),
+            difficulty: Some(2),
+            tally: Tally::default(),
+            floors: 0,
+            has_tried: right > 0,
+            ticks: None,
+        }
+    }
 }
 
 /// What a sortie earns, given its scene's record without it and with it.

@@ -7,6 +7,7 @@ mod announcer;
 mod experience;
 mod feats;
 mod heist_watch;
+pub mod morse_pay;
 mod patrol;
 mod sea_watch;
 #[cfg(test)]
@@ -22,9 +23,10 @@ use crate::base::maths::TICKS_PER_SECOND;
 use crate::base::rank::Rank;
 use crate::chat::ChatMessage;
 use crate::sim::heist::play::Heist;
-use crate::sim::lessons::{Exercise, Grade, LessonSkill, Syllabus};
+use crate::sim::lessons::{Exercise, Grade, LessonSkill, SpeedRun, Syllabus};
+use crate::sim::loadout::Catalogue;
 use crate::sim::match_rules::{MatchMode, MatchResults, Seat};
-use crate::sim::mission::{Debrief, Medal, Outcome, Scene, SceneParams};
+use crate::sim::mission::{Castaway, Debrief, Medal, Outcome, Scene, SceneParams};
 use crate::sim::sea::map::MAPS;
 use experience::{Lines, Rates, Sortie};
 use heist_watch::HeistWatch;
@@ -38,6 +40,10 @@ const TELLING_SHOTS: u32 = 8;
 pub struct Earnings {
     pub lines: Lines,
     pub feats: Feats,
+    /// What morse has paid. Any other scene has its pay in its debrief.
+    pub salvage: u32,
+    /// The names of the castaways who were taken aboard.
+    pub rescued: Vec<String>,
 }
 
 impl Earnings {
@@ -120,6 +126,26 @@ impl Career {
     pub fn look_away(&mut self) {
         if std::mem::take(&mut self.has_helm) {
             self.sea.look_away();
+        }
+    }
+
+    /// Takes a scene's castaways after a tick. One who is of the crew joins the player at once, however
+    /// the scene ends. Only the game's own mission can be where a crew member is found.
+    pub fn watch_castaways(
+        &mut self,
+        scene: Scene,
+        castaways: &[Castaway],
+        catalogue: &Catalogue,
+        progress: &mut Progress,
+    ) {
+        let aboard = || castaways.iter().filter(|it| it.is_aboard());
+        if aboard().count() == self.earnings.rescued.len() {
+            return;
+        }
+        self.earnings.rescued = aboard().map(|it| it.name().into()).collect();
+        for member in aboard().filter_map(|it| it.crew_member(scene, catalogue)) {
+            progress.rescue(member);
+            self.is_unsaved = true;
         }
     }
 
@@ -229,15 +255,9 @@ impl Career {
     ) {
         let before = progress.lesson_record(syllabus, exercise);
         progress.record_exercise(syllabus, exercise, grade);
-        let sortie = Sortie {
-            outcome: grade.medal().map_or(Outcome::Lost, |_| Outcome::Won),
-            difficulty: Some(2),
-            tally: Tally::default(),
-            floors: 0,
-            has_tried: grade.right > 0,
-            ticks: None,
-        };
+        let sortie = Sortie::of_morse(grade.medal(), grade.right);
         let records = [&before, &progress.lesson_record(syllabus, exercise)];
+        self.pay_salvage(records.map(morse_pay::for_exercise), progress);
         let mut feats = Feats::default();
         feats.add_if(Feat::Graduate, progress.next_exercise(syllabus).is_none());
         let logbook = &mut progress.logbook;
@@ -251,6 +271,22 @@ impl Career {
             );
         }
         self.award(feats, logbook);
+    }
+
+    /// Records a round of the speed trainer with all that it earns.
+    pub fn finish_speed_run(&mut self, run: &SpeedRun, progress: &mut Progress) {
+        let before = progress.speed_record(run.skill);
+        progress.record_speed_run(run);
+        let records = [&before, &progress.speed_record(run.skill)];
+        self.pay_salvage(records.map(morse_pay::for_speed), progress);
+        let sortie = Sortie::of_morse(run.medal(), run.right);
+        self.pay(Rates::SPEED_RUN, sortie, records, &mut progress.logbook);
+    }
+
+    /// Pays what a record has gained in worth.
+    fn pay_salvage(&mut self, [before, after]: [u32; 2], progress: &mut Progress) {
+        self.earnings.salvage = after.saturating_sub(before);
+        progress.salvage = progress.salvage.saturating_add(self.earnings.salvage);
     }
 
     fn pay(&mut self, rates: Rates, sortie: Sortie, records: [&Record; 2], logbook: &mut Logbook) {

@@ -167,7 +167,7 @@ impl SeaWatch {
         (self.badly_hurt).update(is_afloat && 3.0 * own.hull < own.stats.hull);
         self.locked.update(perception.is_being_locked());
         self.chased.update(perception.chasing_torpedo().is_some());
-        let is_below = is_below(world, own.boat.position);
+        let is_below = world.is_below_halocline(own.boat.position) == Some(true);
         let has_crossed = (self.is_below.replace(is_below)).is_some_and(|was| was != is_below);
         (self.crossed_under_lock).update(has_crossed && self.locked.is_within(1));
         for since in [&mut self.ping, &mut self.hit, &mut self.sinking] {
@@ -285,7 +285,8 @@ impl SeaWatch {
         }
         self.sinkings_in_this_boat += u32::from(own.is_afloat());
         let mode = tick.scoreboard.map(|it| it.mode);
-        let is_from_below = is_below(tick.world, own.boat.position) && !is_below(tick.world, at);
+        let is_from_below = [own.boat.position, at].map(|it| tick.world.is_below_halocline(it))
+            == [Some(true), Some(false)];
         feats.add_if(Feat::FromBelow, is_from_below && own.is_afloat());
         feats.add_if(Feat::Bloodhound, cause == Cause::Homing);
         feats.add_if(Feat::ByARivet, own.is_afloat() && own.health() < 0.2);
@@ -299,9 +300,4 @@ impl SeaWatch {
             mode == Some(MatchMode::LastAfloat) && self.tally.sinkings as usize >= TEAM_BOATS,
         );
     }
-}
-
-/// Whether a point is under the halocline, on a map that has one.
-fn is_below(world: &World, point: Vec3) -> bool {
-    world.halocline_y().is_some_and(|y| point.y < y)
 }

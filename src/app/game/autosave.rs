@@ -5,7 +5,7 @@ use super::services::Services;
 use crate::app::career::finish_patrol;
 use crate::app::save::Progress;
 use crate::sim::heist::play::Checkpoint;
-use crate::sim::lessons::{Exercise, Grade};
+use crate::sim::lessons::{Exercise, Grade, SpeedRun};
 use crate::sim::match_rules::MatchResults;
 use crate::sim::mission::{Debrief, PlaySession, Scene, SceneParams};
 use crate::sim::patrol::Patrol;
@@ -17,6 +17,7 @@ pub enum Milestone<'a> {
     /// The result of a leg or a boarding, and the patrol that has taken it.
     PatrolLeg(&'a SceneParams, &'a Debrief, &'a Patrol),
     Grade(Exercise, &'a Grade),
+    SpeedRun(&'a SpeedRun),
 }
 
 /// What has been saved of the scene or exercise in play.
@@ -62,6 +63,10 @@ impl Autosave {
                 career.finish(params, debrief, progress);
                 progress.patrol = Some(patrol.state().clone()).filter(|it| !it.is_over());
                 SaveState::Result(finish_patrol(career, patrol, progress))
+            }
+            Milestone::SpeedRun(run) => {
+                career.finish_speed_run(run, progress);
+                SaveState::Result(None)
             }
             Milestone::Grade(exercise, grade) => {
                 career.finish_exercise(&services.content.syllabus, exercise, grade, progress);

@@ -41,6 +41,7 @@ impl CareerWatch {
             profile,
             comms,
             mixer,
+            content,
             ..
         } = services;
         let (career, logbook) = (&mut profile.career, &mut profile.progress.logbook);
@@ -60,6 +61,18 @@ impl CareerWatch {
             SceneState::Heist(screen) if is_running => career.watch_heist(&screen.heist, logbook),
             _ => {}
         }
+        if let Some(screen) = loader.sea_screen() {
+            let castaways = screen.session.castaways();
+            if !castaways.is_empty() {
+                career.watch_castaways(
+                    loader.scene,
+                    castaways,
+                    &content.catalogue,
+                    &mut profile.progress,
+                );
+            }
+        }
+        let logbook = &profile.progress.logbook;
         comms.sent = None;
         if career.announcer.tick() {
             mixer.play(Sound::Medal);

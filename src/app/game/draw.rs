@@ -117,13 +117,17 @@ fn draw_top_screen(builder: &mut FrameBuilder, flow: &mut Flow, services: &Servi
     let is_clear = menus.is_none() && lesson.is_none();
     let slider = services.stereo_depth();
     match (&mut flow.loader.state, &flow.shipyard) {
-        (SceneState::Sea(_), Some(preview)) => preview.draw(builder, ui, slider, overlay),
+        (SceneState::Sea(_) | SceneState::Heist(_), Some(preview)) => {
+            preview.draw(builder, ui, slider, overlay)
+        }
         (SceneState::Sea(screen), None) => {
             let comms = is_clear.then_some(comms);
             screen.draw_top(builder, ui, &profile.settings, slider, comms, overlay);
         }
         (SceneState::Chart(screen), _) => screen.draw_top(builder, ui, slider, overlay),
-        (SceneState::Heist(screen), _) => screen.draw_top(builder, ui, slider, is_clear, overlay),
+        (SceneState::Heist(screen), None) => {
+            screen.draw_top(builder, ui, slider, is_clear, overlay)
+        }
         (SceneState::LoadingSea(_) | SceneState::LoadingHeist(..), _) => {}
     }
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::autosave::{Autosave, SaveState};
 use super::career_watch::CareerWatch;
-use super::lessons::Lessons;
+use super::lessons::{Lessons, Practice};
 use super::patrol::PatrolPlay;
 use super::perf::PerfState;
 use super::replay_saver::{self, ReplaySaver};
@@ -301,6 +301,9 @@ impl Flow {
                 None => self.open_menus(&[Page::Patrol], None, services),
             },
             GameRequest::StartExercise(exercise) => self.start_exercise(exercise, services),
+            GameRequest::StartSpeedRun(skill) => {
+                self.start_practice(Practice::Speed(skill), services)
+            }
             GameRequest::WatchReplay(index) => {
                 let path = services.replays.listed()[index].path.clone();
                 match services.replays.open(&*services.storage, path) {
@@ -323,17 +326,20 @@ impl Flow {
         }
     }
 
-    /// Starts an exercise, after loading the lessons' scene if need be.
     pub fn start_exercise(&mut self, exercise: Exercise, services: &mut Services) {
-        if let Some(screen) = &mut self.lessons.screen {
-            screen.start_exercise(&services.content.syllabus, exercise);
+        self.start_practice(Practice::Exercise(exercise), services);
+    }
+
+    /// Starts on something in the morse school, after loading its scene if need be.
+    fn start_practice(&mut self, practice: Practice, services: &mut Services) {
+        self.lessons.start(practice, services);
+        if self.lessons.screen.is_some() {
             self.autosave.state = SaveState::Nothing;
             self.career_watch = CareerWatch::begin(Scene::MorseSchool, services);
             services.comms.reset(&mut services.mixer);
             self.close_menus(services);
         } else {
             self.change_scene(Scene::MorseSchool, Vec::new(), services);
-            self.lessons.chosen = Some(exercise);
         }
     }
 
@@ -425,7 +431,8 @@ impl Flow {
             ui: &services.ui,
             mixer: &mut services.mixer,
             comms: &mut services.comms,
-            run: self.lessons.screen.as_ref().map(|screen| &screen.run),
+            run: (self.lessons.screen.as_ref()).and_then(|screen| screen.exercise_run()),
+            speed_run: (self.lessons.screen.as_ref()).and_then(|screen| screen.speed_run()),
             patrol: self.patrol.patrol.as_ref(),
             online_match: self.loader.online_match(),
             bench_result: self.perf.bench_result.as_ref(),

@@ -37,6 +37,13 @@ pub fn page_to_return_to(flow: &Flow, services: &Services) -> Option<Page> {
         _ if flow.loader.replay_info.is_some() => Page::Replays,
         Scene::Patrol(_) => Page::PatrolStart,
         Scene::Bench => Page::SPEED,
+        Scene::MorseSchool
+            if let Some(run) = flow.lessons.screen.as_ref().and_then(|it| it.speed_run()) =>
+        {
+            Page::SpeedTrainer(run.skill)
+        }
+        // The campaign's list opens at the next boarding.
+        Scene::LAST_MISSION => Page::LevelSelect(Scene::LAST_MISSION),
         Scene::MorseSchool => Page::Lessons(next_exercise(services)),
         scene => {
             let sequel = SceneResult::sequel(scene).filter(|_| is_won);

@@ -56,7 +56,8 @@ impl PatrolPlay {
         match (params.scene, &self.patrol) {
             (Scene::PATROL, _) => {}
             (Scene::Patrol(part), Some(patrol)) if let Some(id) = patrol.here() => {
-                *params = patrol.outlook(id).scene_params(part)
+                *params = patrol.outlook(id).scene_params(part);
+                params.loadout = (services.profile.progress).in_own_colours(params.loadout.clone());
             }
             _ => *self = Self::default(),
         }
@@ -97,7 +98,8 @@ impl PatrolPlay {
                 info
             }
             _ => {
-                loader.set_boat_on_show(patrol.state().loadout.clone());
+                let loadout = patrol.state().loadout.clone();
+                loader.set_boat_on_show(services.profile.progress.in_own_colours(loadout));
                 return Ok(true);
             }
         };

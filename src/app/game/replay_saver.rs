@@ -103,7 +103,8 @@ impl ReplaySaver {
             ReplayDownload::Receiving(percent) => return Some(percent),
             ReplayDownload::Failed(cause) => refuse(&Diagnostic::new(cause), services),
             ReplayDownload::Done(mut replay) => {
-                let paint = &services.profile.progress.outfit.paint;
+                let progress = &services.profile.progress;
+                let paint = progress.in_own_colours(progress.outfit.clone()).paint;
                 replay
                     .info
                     .set_owner(seat.map(|seat| (seat, paint.as_str())));

@@ -189,6 +189,12 @@ impl SceneLoader {
                 }
                 let catalogue = &content.catalogue;
                 if let Some(mut sea_screen) = loader.tick(storage, ui, catalogue, resources)? {
+                    for castaway in sea_screen.session.castaways_mut() {
+                        let member = castaway.crew_member(self.scene, catalogue);
+                        if member.is_some_and(|it| !profile.progress.is_missing(it)) {
+                            castaway.omit();
+                        }
+                    }
                     let player = profile.settings.shown_name();
                     sea_screen.recording = self
                         .recorded_map
@@ -200,7 +206,18 @@ impl SceneLoader {
             SceneState::LoadingHeist(params, autopilot) => {
                 let (def, resumed) = match self.boarding.take() {
                     Some(boarding) => boarding,
-                    None => (HeistDef::load(storage, &params.scene.file_stem())?, None),
+                    None => {
+                        let def = HeistDef::load(storage, &params.scene.file_stem())?;
+                        let is_veteran = profile.progress.has_won(Scene::LAST_MISSION);
+                        (
+                            if is_veteran {
+                                def.after_campaign()
+                            } else {
+                                def
+                            },
+                            None,
+                        )
+                    }
                 };
                 let mut heist_screen = HeistScreen::new(
                     def,

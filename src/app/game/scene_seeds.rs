@@ -57,6 +57,6 @@ pub fn scene_params(
         online_seat: seat,
         seed,
         difficulty: profile.settings.difficulty,
-        loadout: profile.progress.outfit.clone(),
+        loadout: (profile.progress).in_own_colours(profile.progress.outfit.clone()),
     }
 }

@@ -27,7 +27,8 @@ pub fn update(flow: &mut Flow, services: &mut Services) -> Result<(), Diagnostic
         }
     } else if let Some(preview) = flow.shipyard.take() {
         preview.close(resources);
-        let owned = &services.profile.progress.outfit;
+        let progress = &services.profile.progress;
+        let owned = progress.in_own_colours(progress.outfit.clone());
         let shown = flow.loader.sea_screen().map(|it| &it.params.loadout);
         let looks_different =
             shown.is_some_and(|shown| shown.boat != owned.boat || shown.paint != owned.paint);

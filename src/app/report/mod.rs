@@ -47,6 +47,8 @@ pub struct Report {
     school: SchoolReport,
     #[serde(skip_serializing_if = "Option::is_none")]
     lesson: Option<LessonReport>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    speed_run: Option<SpeedRunReport>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     replays_saved: Vec<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -138,6 +140,16 @@ struct LessonReport {
     wrong: u32,
     wpm: Option<u32>,
     passed: usize,
+}
+
+#[derive(Clone, Debug, Serialize)]
+struct SpeedRunReport {
+    skill: LessonSkill,
+    asked: String,
+    wpm: u32,
+    top_wpm: u32,
+    right: u32,
+    lives: u32,
 }
 
 /// The replay that is being watched, as the watched boat sees it.
@@ -312,6 +324,7 @@ impl Report {
                 box_m: [BOX_M; 3],
             },
             lesson: None,
+            speed_run: None,
             patrol: None,
             replays_saved: Vec::new(),
             replay: None,
@@ -336,6 +349,14 @@ impl Report {
         if lesson_screen.has_graduated {
             self.outcome = "won";
         }
+        self.speed_run = lesson_screen.speed_run().map(|run| SpeedRunReport {
+            skill: run.skill,
+            asked: run.word().into(),
+            wpm: run.wpm,
+            top_wpm: run.top_wpm,
+            right: run.right,
+            lives: run.lives,
+        });
         self.lesson = Some(LessonReport {
             number: run.exercise.lesson + 1,
             skill: run.exercise.skill,

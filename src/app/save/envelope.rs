@@ -10,17 +10,20 @@
 //! | 4 | The CRC-32 (IEEE) of all the above |
 //!
 //! Whatever follows is ignored. Only the contents may change from version to version, so that any
-//! game can tell a newer save from a damaged one. Version 3 lacks their last field, the unfinished
-//! patrol. Version 2 also lacks the logbook, and gets the one that its records deserve. Version 1 also
-//! lacks the field before that, the saved heists.
+//! game can tell a newer save from a damaged one.
+//!
+//! Each version has added fields at the end, so an older save is filled out with empty ones.
+//!
+//! | Version | Added | An older save gets |
+//! |---|---|---|
+//! | 2 | The saved heists | |
+//! | 3 | The logbook | The one that its records deserve |
+//! | 4 | The unfinished patrol, and the paints' colours | The salvage that its morse lessons would have paid |
 
-use super::{Logbook, Progress};
+use super::Progress;
 use crate::app::career;
 
 pub const MAGIC: &[u8; 8] = b"HALOSAVE";
-/// In postcard's format.
-const EMPTY_LIST: &[u8] = &[0];
-const NO_PATROL: &[u8] = &[0];
 /// The version that this game writes, and the newest that it reads.
 pub const VERSION: u32 = 4;
 
@@ -45,16 +48,26 @@ pub fn encode(version: u32, serial: u64, progress: &Progress) -> Vec<u8> {
     bytes
 }
 
-/// Reads the contents of version 3.
-fn without_a_patrol(contents: &[u8]) -> postcard::Result<Progress> {
-    postcard::from_bytes(&[contents, NO_PATROL].concat())
-}
-
-/// Reads the contents of version 2.
-fn with_a_logbook(contents: &[u8]) -> postcard::Result<Progress> {
-    let whole = postcard::to_extend(&Logbook::default(), contents.to_vec())?;
-    let mut progress = without_a_patrol(&whole)?;
-    progress.logbook = career::logbook_for(&progress);
+/// Reads the contents of an older version.
+fn migrate(version: u32, contents: &[u8]) -> postcard::Result<Progress> {
+    let empty = Progress::default();
+    let mut whole = contents.to_vec();
+    if version < 2 {
+        whole = postcard::to_extend(&empty.heists, whole)?;
+    }
+    if version < 3 {
+        whole = postcard::to_extend(&empty.logbook, whole)?;
+    }
+    if version < 4 {
+        whole = postcard::to_extend(&(empty.patrol, empty.paint_choices), whole)?;
+    }
+    let mut progress = postcard::from_bytes::<Progress>(&whole)?;
+    if version < 3 {
+        progress.logbook = career::logbook_for(&progress);
+    }
+    if version < 4 {
+        progress.salvage = (progress.salvage).saturating_add(career::morse_pay::arrears(&progress));
+    }
     Ok(progress)
 }
 
@@ -68,9 +81,7 @@ pub fn decode(bytes: &[u8]) -> DecodedSave {
         rest.strip_prefix(&checksum.to_le_bytes())?;
         let progress = match u32::from_le_bytes(*version) {
             0 => return None,
-            1 => with_a_logbook(&[contents, EMPTY_LIST].concat()),
-            2 => with_a_logbook(contents),
-            3 => without_a_patrol(contents),
+            older @ 1..VERSION => migrate(older, contents),
             VERSION => postcard::from_bytes(contents),
             _ => return Some(DecodedSave::Newer),
         };

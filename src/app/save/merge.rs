@@ -32,6 +32,7 @@ impl Progress {
             records,
             heists,
             logbook,
+            paint_choices,
             patrol,
         } = self;
         logbook.merge(&base.logbook, &theirs.logbook);
@@ -42,6 +43,14 @@ impl Progress {
         // Of two patrols that have both gone on, the one that is saved last is kept.
         if *patrol == base.patrol {
             patrol.clone_from(&theirs.patrol);
+        }
+        for id in base.paint_choices.keys().chain(theirs.paint_choices.keys()) {
+            if paint_choices.get(id) == base.paint_choices.get(id) {
+                match theirs.paint_choices.get(id) {
+                    Some(choices) => paint_choices.insert(id.clone(), choices.clone()),
+                    None => paint_choices.remove(id),
+                };
+            }
         }
         for (ours, theirs) in bought.iter_mut().zip(&theirs.bought) {
             ours.extend(theirs.iter().cloned());

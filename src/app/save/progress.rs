@@ -8,10 +8,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::{Deserialize, Deserializer, Serialize};
 
 use super::Logbook;
+use crate::base::assets::paint::PaintJob;
 use crate::base::rank::Rank;
 use crate::base::unicode::composed;
 use crate::sim::heist::play::Checkpoint;
-use crate::sim::lessons::{Exercise, Grade, Syllabus};
+use crate::sim::lessons::{Exercise, Grade, LessonSkill, SpeedRun, Syllabus};
 use crate::sim::loadout::{CrewMember, Loadout};
 use crate::sim::mission::{Debrief, Medal, Outcome, Scene, SceneParams};
 use crate::sim::patrol::PatrolState;
@@ -46,6 +47,8 @@ pub struct Progress {
     pub logbook: Logbook,
     /// The patrol that was left unfinished.
     pub patrol: Option<PatrolState>,
+    /// The choices of each [`PaintJob`] that the player has made, by its paint's id.
+    pub(super) paint_choices: BTreeMap<String, Vec<u8>>,
 }
 
 /// Version 1 kept the accents of a file's name as the disk had them, and a scene's name composes them.
@@ -67,7 +70,8 @@ pub struct Record {
     /// The best at each difficulty, from 0 for none to 3 for gold. An exercise uses the first.
     pub(super) medals: [u8; 3],
     /// The best first, each with its difficulty. An exercise has one: the words a minute of its
-    /// best grade, with the percentage of right answers.
+    /// best grade, with the percentage of right answers. The speed trainer's are words a minute, each
+    /// with the words that came right.
     pub scores: Vec<(u32, u8)>,
 }
 
@@ -88,6 +92,23 @@ impl Record {
     /// The best medal in an exercise.
     pub fn lesson_medal(&self) -> Option<Medal> {
         self.medal(1)
+    }
+
+    /// The highest score, or 0.
+    pub fn best_score(&self) -> u32 {
+        self.scores.first().map_or(0, |&(score, _)| score)
+    }
+
+    /// Enters a score, and returns its place among the high scores, from 0, if it has one.
+    fn offer_score(&mut self, score: u32, note: u8) -> Option<usize> {
+        let place = self
+            .scores
+            .iter()
+            .take_while(|(other, _)| *other >= score)
+            .count();
+        self.scores.insert(place, (score, note));
+        self.scores.truncate(HIGH_SCORES);
+        (place < HIGH_SCORES).then_some(place)
     }
 
     /// Of an exercise's grades the more accurate is the better, then the faster.
@@ -117,25 +138,64 @@ impl Progress {
         self.records.iter()
     }
 
-    fn has_won(&self, mission: u8) -> bool {
-        self.record(Scene::Mission(mission)).won > 0
+    pub fn has_won(&self, scene: Scene) -> bool {
+        (self.records.get(&scene.to_string())).is_some_and(|record| record.won > 0)
     }
 
     /// How many of the campaign's missions are won.
     pub fn missions_won(&self) -> usize {
         (1..=Scene::MISSIONS)
-            .filter(|&mission| self.has_won(mission))
+            .filter(|&mission| self.has_won(Scene::Mission(mission)))
             .count()
     }
 
     /// The first mission that is not won.
     pub fn next_mission(&self) -> Option<u8> {
-        (1..=Scene::MISSIONS).find(|&mission| !self.has_won(mission))
+        (1..=Scene::MISSIONS).find(|&mission| !self.has_won(Scene::Mission(mission)))
     }
 
-    /// Whether the campaign has reached a mission.
-    pub fn is_unlocked(&self, mission: u8) -> bool {
-        mission <= 1 || self.has_won(mission - 1) || self.has_won(mission)
+    /// The first mission or boarding that is not won.
+    pub fn next_in_story(&self) -> Option<Scene> {
+        Scene::story().find(|&scene| !self.has_won(scene))
+    }
+
+    /// Whether the story has got as far as a scene. The Salvager's own list is open all the same, so a
+    /// boarding that is won there is reached only once the missions are.
+    pub fn has_reached(&self, scene: Scene) -> bool {
+        let before = Scene::story().take_while(|&other| other != scene).last();
+        (!scene.is_heist() || self.has_won(Scene::LAST_MISSION))
+            && (self.has_won(scene) || before.is_none_or(|before| self.has_won(before)))
+    }
+
+    /// The paint that the player wears, in their colours.
+    pub fn paint_job(&self) -> PaintJob<'_> {
+        let id = &self.outfit.paint;
+        let choices = self.paint_choices.get(id).cloned().unwrap_or_default();
+        PaintJob { id, choices }
+    }
+
+    /// Sets one of the choices of [`Self::paint_job`].
+    pub fn set_paint_colour(&mut self, slot: usize, choice: u8) {
+        let choices = (self.paint_choices.entry(self.outfit.paint.clone())).or_default();
+        choices.resize(choices.len().max(slot + 1), 0);
+        choices[slot] = choice;
+    }
+
+    /// Gives the paint that the player wears its own colours back.
+    pub fn reset_paint_colours(&mut self) {
+        self.paint_choices.remove(&self.outfit.paint);
+    }
+
+    /// A loadout as it is to be drawn: with its paint in any colours that the player has given that.
+    pub fn in_own_colours(&self, mut loadout: Loadout) -> Loadout {
+        if let Some(choices) = self.paint_choices.get(&loadout.paint).cloned() {
+            loadout.paint = PaintJob {
+                id: &loadout.paint,
+                choices,
+            }
+            .to_string();
+        }
+        loadout
     }
 
     /// Whether a thing is the player's. What is free is theirs from its rank on, and what they have
@@ -151,6 +211,10 @@ impl Progress {
     /// Whether a crew member is one who must be rescued, and has not been.
     pub fn is_missing(&self, member: &CrewMember) -> bool {
         member.found_in().is_some() && !self.has_bought(ItemKind::Crew, &member.id)
+    }
+
+    pub fn rescue(&mut self, member: &CrewMember) {
+        self.bought[ItemKind::Crew as usize].insert(member.id.clone());
     }
 
     /// Buys a thing, unless it is owned, too dear or above the player's rank, and says whether it did.
@@ -194,6 +258,25 @@ impl Progress {
         record.keep_best_grade();
     }
 
+    /// How many lessons are passed in a skill, before the first that is not.
+    pub fn lessons_learnt(&self, syllabus: &Syllabus, skill: LessonSkill) -> usize {
+        let is_passed =
+            |&lesson: &usize| self.lesson_record(syllabus, Exercise { lesson, skill }).won > 0;
+        (0..syllabus.lessons.len()).take_while(is_passed).count()
+    }
+
+    pub fn speed_record(&self, skill: LessonSkill) -> Record {
+        (self.records.get(&speed_record_name(skill)).cloned()).unwrap_or_default()
+    }
+
+    pub fn record_speed_run(&mut self, run: &SpeedRun) {
+        let record = (self.records.entry(speed_record_name(run.skill))).or_default();
+        record.count(run.medal().is_some(), run.medal(), 1);
+        if run.top_wpm > 0 {
+            record.offer_score(run.top_wpm, run.right.min(u8::MAX.into()) as u8);
+        }
+    }
+
     /// A scene's unfinished heists, the latest first.
     pub fn saved_heists(&self, scene: Scene) -> Vec<Checkpoint> {
         let name = scene.to_string();
@@ -229,13 +312,10 @@ impl Progress {
         );
 
         let score = debrief.score.filter(|&score| score > 0)?;
-        let place = record
-            .scores
-            .iter()
-            .take_while(|(other, _)| *other >= score)
-            .count();
-        record.scores.insert(place, (score, params.difficulty));
-        record.scores.truncate(HIGH_SCORES);
-        (place < HIGH_SCORES).then_some(place)
+        record.offer_score(score, params.difficulty)
     }
+}
+
+fn speed_record_name(skill: LessonSkill) -> String {
+    format!("morse-speed/{}", skill.key())
 }

@@ -47,7 +47,9 @@ fn every_page_fits_the_budget_and_the_shipyard_leaves_nothing_behind() {
     for pages in [
         "[Campaign] A B B",
         "[Battle] B [Salvager] B",
-        "[Morse] R DOWN B",
+        "[Morse] R DOWN R DOWN B",
+        "X [Rescues] DOWN B",
+        "[Shipyard] L A DOWN R RIGHT B B",
         "[Shipyard] RIGHT DOWN R DOWN R RIGHT B",
         "[Settings] [Sound] [Buttons] [Ahead] START [Screen] DOWN A [Speed] B",
         "[Multiplayer] [Server] [Add an address] A START B B",

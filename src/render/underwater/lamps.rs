@@ -237,6 +237,20 @@ impl<'a, 'f> LampBatch<'a, 'f> {
         }
     }
 
+    /// Adds a lamp that is seen from afar: a star of this radius, in a halo.
+    #[inline(never)]
+    pub(super) fn add_flare(&mut self, at: Vec3, radius_m: f32, colour: Colour, alpha: f32) {
+        let at = at - self.camera.position;
+        let Some(ahead_m) = self.begin(at, radius_m).filter(|_| alpha > 0.0) else {
+            return;
+        };
+        let at = at * (1.0 - 1.0 / ahead_m).at_least(0.5);
+        let radius_m = (self.size_m(radius_m, 5.0 * radius_m)).at_most(26.0 * self.pixel_m);
+        self.add(Glow, at, radius_m, colour.opaque(), 0.6 * alpha);
+        self.add(Flare, at, radius_m, colour.opaque(), alpha);
+        self.add(Glow, at, 0.3 * radius_m, WHITE, alpha);
+    }
+
     /// Starts on a thing that reaches so far from a point. Returns how far ahead it is, if in view.
     fn begin(&mut self, at: Vec3, reach_m: f32) -> Option<f32> {
         let ahead_m = at.dot(self.camera.forward);

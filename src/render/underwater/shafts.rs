@@ -50,14 +50,14 @@ struct ShaftVertex {
 }
 
 /// Writes shafts that all lie one way into the vertex stream.
-struct ShaftBatch<'a, 'f> {
-    builder: &'a mut FrameBuilder<'f>,
-    count: usize,
+pub(super) struct ShaftBatch<'a, 'f> {
+    pub builder: &'a mut FrameBuilder<'f>,
+    pub count: usize,
 }
 
 impl ShaftBatch<'_, '_> {
     /// `middle` is relative to the camera, and must be within 128 m for its steps to fit.
-    fn add(&mut self, middle: Vec3, half_width_cm: f32, alpha: f32) {
+    pub fn add(&mut self, middle: Vec3, half_width_cm: f32, alpha: f32) {
         if alpha >= 0.01
             && let Some(slot) = self.builder.free_vertex(self.count)
         {
@@ -72,7 +72,7 @@ impl ShaftBatch<'_, '_> {
     }
 
     /// Records the one draw. `down` runs from the bright end of each to its faint one.
-    fn finish(self, sheet: Sampled, down: Vec3) {
+    pub fn finish(self, sheet: Sampled, down: Vec3) {
         if self.count > 0 {
             let points = self.builder.commit_vertices::<ShaftVertex>(self.count);
             let draw_state = DrawState(Program::Shaft, &materials::GLOW, [Some(sheet), None, None]);

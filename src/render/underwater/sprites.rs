@@ -15,6 +15,7 @@ use crate::render::{
     materials,
 };
 use crate::sim::combat::Sub;
+use crate::sim::mission::Searchlight;
 use crate::sim::sea::{Boat, Currents, Seabed, World};
 
 /// The shadow's vertices, across and along.
@@ -81,6 +82,16 @@ impl Sprites {
         let mut batch = LampBatch::new(builder, camera, &self.shade, tick);
         add(&mut batch);
         batch.finish();
+    }
+
+    pub fn draw_beams(
+        &self,
+        builder: &mut FrameBuilder,
+        camera: &StereoCamera,
+        lights: &[Searchlight],
+        tick: u32,
+    ) {
+        super::mission_lights::draw_beams(builder, camera, lights, self.additive.texture, tick);
     }
 
     /// Draws the particles, and the specks that hang in the water.

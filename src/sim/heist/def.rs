@@ -46,6 +46,11 @@ pub struct HeistDef {
     pub ending: Vec<DialogueLine>,
     #[serde(default)]
     pub(super) decor: Decor,
+    /// What became of everybody, which is told after the results and before the credits.
+    #[serde(default, deserialize_with = "lines")]
+    pub epilogue: Vec<DialogueLine>,
+    #[serde(default)]
+    after_campaign: Retelling,
     /// Seeds the floors' layouts, except in endless mode.
     #[serde(default)]
     seed: u32,
@@ -57,6 +62,20 @@ pub struct HeistDef {
     /// How often the player may be caught, on a boarding. See [`Self::keep_one_floor`].
     #[serde(skip)]
     pub(super) tries: Option<u32>,
+}
+
+/// The lines for a player who has won the campaign, and so can be spoken to of its secrets.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct Retelling {
+    #[serde(deserialize_with = "lines")]
+    opening: Vec<DialogueLine>,
+    #[serde(deserialize_with = "lines")]
+    dusk: Vec<DialogueLine>,
+    #[serde(deserialize_with = "lines")]
+    ending: Vec<DialogueLine>,
+    #[serde(deserialize_with = "lines")]
+    epilogue: Vec<DialogueLine>,
 }
 
 /// A line as a deck file writes it. Braces mean nothing here.
@@ -245,6 +264,22 @@ impl HeistDef {
         self.floors = vec![floor];
         self.seed = seed;
         self.tries = Some(tries);
+    }
+
+    /// The heist as it is told to one who has won the campaign, wherever it has other lines for them.
+    pub fn after_campaign(mut self) -> Self {
+        let retold = std::mem::take(&mut self.after_campaign);
+        for (usual, other) in [
+            (&mut self.opening, retold.opening),
+            (&mut self.dusk, retold.dusk),
+            (&mut self.ending, retold.ending),
+            (&mut self.epilogue, retold.epilogue),
+        ] {
+            if !other.is_empty() {
+                *usual = other;
+            }
+        }
+        self
     }
 
     /// Whether its floors go on for ever, laid out from the game's seed.

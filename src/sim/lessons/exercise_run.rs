@@ -2,9 +2,9 @@
 
 use super::diagnosis::KeyingDiagnosis;
 use super::syllabus::DOT_TICKS_AT_1_WPM;
-use super::{Exercise, Grade, KeyingFault, Lesson, LessonSkill, Syllabus, letters};
+use super::{Exercise, Grade, KeyingFault, Lesson, LessonSkill, Syllabus, length_in_dots};
 use crate::base::maths::{Rng, StateHasher};
-use crate::chat::morse::{MorsePattern, MorsePlayback};
+use crate::chat::morse::MorsePlayback;
 
 /// How many answers a listening card offers.
 const CHOICE_COUNT: usize = 4;
@@ -84,10 +84,6 @@ pub struct ExerciseRun {
     diagnosis: KeyingDiagnosis,
 }
 
-fn shuffle<T>(things: &mut [T], rng: &mut Rng) {
-    (1..things.len()).for_each(|last| things.swap(last, rng.below(last + 1)));
-}
-
 /// Mixes an answer with decoys that have been taught, preferring those of its length and the latest
 /// lessons.
 fn choices(answer: &str, lessons: &[Lesson], rng: &mut Rng) -> Vec<String> {
@@ -96,7 +92,7 @@ fn choices(answer: &str, lessons: &[Lesson], rng: &mut Rng) -> Vec<String> {
         let first = known.len();
         known.extend(lesson.letters.chars().map(String::from));
         known.extend(lesson.words.iter().chain(&lesson.decoys).cloned());
-        shuffle(&mut known[first..], rng);
+        rng.shuffle(&mut known[first..]);
     }
     known.sort_by_key(|other| other.len().abs_diff(answer.len()));
     let mut choices = vec![answer.to_string()];
@@ -105,7 +101,7 @@ fn choices(answer: &str, lessons: &[Lesson], rng: &mut Rng) -> Vec<String> {
             choices.push(other);
         }
     }
-    shuffle(&mut choices, rng);
+    rng.shuffle(&mut choices);
     choices
 }
 
@@ -119,7 +115,7 @@ impl ExerciseRun {
             lesson.words.clone(),
         ];
         if is_listening {
-            texts.iter_mut().for_each(|texts| shuffle(texts, rng));
+            texts.iter_mut().for_each(|texts| rng.shuffle(texts));
         }
         let make_card = |text: String| Flashcard {
             note: syllabus.note(&text, exercise.skill).cloned(),
@@ -276,11 +272,7 @@ impl ExerciseRun {
             self.state == CardState::Asking(None) && self.state_ticks > PLAYBACK_DELAY_TICKS;
         let is_right = *card.choices.get(choice).filter(|_| is_open)? == card.text;
         // Speed is the word's length in dots, with standard gaps, over the time taken to answer.
-        let gaps = 2 * letters(&card.text).count() + 4 * card.text.matches(' ').count();
-        let dots = gaps
-            + MorsePattern::marks_of(&card.text)
-                .map(|dash| if dash { 4 } else { 2 })
-                .sum::<usize>();
+        let dots = length_in_dots(&card.text);
         let ticks = (self.state_ticks - PLAYBACK_DELAY_TICKS) as usize;
         // A pupil who guesses before playback ends is credited with the teacher's speed and no
         // more.

@@ -15,6 +15,8 @@ use crate::chat::morse::{KeyingSpeed, MorsePattern};
 const MAX_LESSONS: usize = 12;
 /// As many as the top screen has room for, with their marks.
 const MAX_WORD_LETTERS: usize = 6;
+/// A shorter word is over too soon to show a speed.
+const MIN_SPEED_LETTERS: usize = 3;
 /// The letters and words of one lesson, each of which has a pip on the top screen.
 const MAX_CARDS: usize = 12;
 /// A dot lasts 1.2 seconds at one word a minute.
@@ -27,6 +29,15 @@ pub enum LessonSkill {
     #[default]
     Send,
     Listen,
+}
+
+impl LessonSkill {
+    pub const ALL: [Self; 2] = [Self::Send, Self::Listen];
+
+    /// Its name in a save.
+    pub fn key(self) -> &'static str {
+        ["send", "listen"][self as usize]
+    }
 }
 
 /// Half of a lesson.
@@ -107,10 +118,17 @@ pub struct Syllabus {
     /// In order. There is at least one.
     #[serde(rename = "lesson")]
     pub lessons: Vec<Lesson>,
+    /// What the speed trainer asks for.
+    #[serde(default = "no_words")]
+    speed_words: Spanned<Vec<String>>,
     #[serde(default)]
     tips: BTreeMap<String, String>,
     #[serde(default)]
     meanings: BTreeMap<String, String>,
+}
+
+fn no_words() -> Spanned<Vec<String>> {
+    Spanned::new(0..0, Vec::new())
 }
 
 impl Syllabus {
@@ -137,6 +155,17 @@ impl Syllabus {
                 return Err(file.diagnostic_at(lesson.id.span().start, cause));
             }
         }
+        let words = &syllabus.speed_words;
+        let is_unfit = |word: &&String| {
+            !(MIN_SPEED_LETTERS..=MAX_WORD_LETTERS).contains(&word.chars().count())
+                || !word.chars().all(|letter| taught.contains(letter))
+        };
+        if let Some(word) = words.get_ref().iter().find(is_unfit) {
+            let cause = format!(
+                "`{word}` is not {MIN_SPEED_LETTERS} to {MAX_WORD_LETTERS} letters that are taught"
+            );
+            return Err(file.diagnostic_at(words.span().start, cause));
+        }
         Ok(syllabus)
     }
 
@@ -148,11 +177,27 @@ impl Syllabus {
         tip.or(self.meanings.get(&key))
     }
 
+    /// The letters that so many lessons teach.
+    pub(super) fn letters_of(&self, lessons: usize) -> String {
+        (self.lessons.iter().take(lessons))
+            .map(|it| it.letters.as_str())
+            .collect()
+    }
+
+    /// The speed trainer's words that have only these letters. With none, it has the first lesson's.
+    pub(super) fn speed_words(&self, known: &str) -> Vec<String> {
+        let mut words = self.speed_words.get_ref().clone();
+        words.retain(|word| word.chars().all(|letter| known.contains(letter)));
+        if words.is_empty() {
+            words.clone_from(&self.lessons[0].words);
+        }
+        words
+    }
+
     /// Every exercise, in the order in which they are best taken.
     pub fn exercises(&self) -> impl Iterator<Item = Exercise> + use<> {
-        (0..self.lessons.len()).flat_map(|lesson| {
-            [LessonSkill::Send, LessonSkill::Listen].map(|skill| Exercise { lesson, skill })
-        })
+        (0..self.lessons.len())
+            .flat_map(|lesson| LessonSkill::ALL.map(|skill| Exercise { lesson, skill }))
     }
 
     pub fn next_exercise(&self, exercise: Exercise) -> Option<Exercise> {
@@ -166,10 +211,7 @@ impl Syllabus {
 
     /// The name under which a save records an exercise.
     pub fn record_name(&self, exercise: Exercise) -> String {
-        let skill = match exercise.skill {
-            LessonSkill::Send => "send",
-            LessonSkill::Listen => "listen",
-        };
+        let skill = exercise.skill.key();
         format!(
             "{}{}/{skill}",
             Self::RECORD_PREFIX,

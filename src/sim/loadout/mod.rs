@@ -116,7 +116,8 @@ impl BoatClass {
 pub struct Loadout {
     /// One of [`BOATS`].
     pub boat: String,
-    /// A paint of `romfs/paints.toml`.
+    /// A paint of `romfs/paints.toml`. In a loadout that is to be drawn it may be any
+    /// [`PaintJob`](crate::base::assets::paint::PaintJob).
     pub paint: String,
     /// Up to [`CREW_SLOTS`] ids from `romfs/crew.toml`.
     pub crew: Vec<String>,

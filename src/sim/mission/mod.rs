@@ -32,6 +32,7 @@ mod validate;
 pub use custom::{CustomKind, CustomScene};
 pub use forces::{Attack, AttackPhase, Boss, maw};
 pub use listing::CustomSceneList;
+pub use runner::{Castaway, Searchlight};
 pub use scene::{PatrolPart, Scene};
 pub use scene_info::{BoatCondition, SceneInfo};
 pub use script::{Armour, SpecialAttack};

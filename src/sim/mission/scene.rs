@@ -43,6 +43,7 @@ pub enum PatrolPart {
 impl Scene {
     /// The campaign's length.
     pub const MISSIONS: u8 = 12;
+    pub const LAST_MISSION: Self = Self::Mission(Self::MISSIONS);
     /// How many periscope rounds there are.
     pub const PERISCOPES: u8 = 3;
 
@@ -65,6 +66,12 @@ impl Scene {
             .chain([Self::MorseSchool])
             .chain((1..=Self::HEISTS + 1).map(Self::Salvage))
             .chain([Self::PATROL, Self::Bench])
+    }
+
+    /// The missions, and then the boardings that they lead to.
+    pub fn story() -> impl Iterator<Item = Self> {
+        let missions = (1..=Self::MISSIONS).map(Self::Mission);
+        missions.chain((1..=Self::HEISTS).map(Self::Salvage))
     }
 
     /// Whether its sea is only there to be looked at, with the autopilot at the helm.

@@ -18,6 +18,8 @@ pub struct SceneInfo {
     pub summary: String,
     /// What is said before it starts.
     pub briefing: Vec<DialogueLine>,
+    /// What became of everybody once it is won: for one who has not won the campaign, and for one who has.
+    pub epilogues: [Vec<DialogueLine>; 2],
     /// A win that meets one goal earns silver, and a win that meets both earns gold.
     pub medal_goals: [String; 2],
     /// The map's name in `romfs/maps/`.
@@ -91,6 +93,7 @@ impl SceneInfo {
         Self {
             medal_goals: goals.map(|goal| if def.is_endless() { "" } else { goal }.into()),
             keeps_score: def.is_endless(),
+            epilogues: [def.epilogue.clone(), def.clone().after_campaign().epilogue],
             name: def.name.clone(),
             summary: def.summary.clone(),
             map: def.map.to_string(),
@@ -158,6 +161,7 @@ impl From<MissionScript> for SceneInfo {
             visibility_m: script.visibility_m.map(|metres| *metres),
             is_periscope_only: script.periscope_only,
             keeps_score: script.score_to_win.is_some(),
+            epilogues: Default::default(),
             battle_map: None,
             leg: None,
             script: Some(Arc::new(script)),

@@ -25,9 +25,11 @@ pub struct MissionStats {
     has_new_message: bool,
     /// Whether the player has chosen the bow view.
     pub is_at_the_bow: bool,
+    /// Whether a searchlight is on the player's boat.
+    pub is_lit: bool,
     /// A bit for each [`StatKind`]: true in this tick, and true at any time during this objective.
-    doing: u16,
-    done: u16,
+    doing: u32,
+    done: u32,
     /// How many times each has turned from false to true.
     counts: [u16; StatKind::ALL.len()],
     streak: u32,
@@ -99,6 +101,7 @@ impl MissionStats {
                 .any(|contact| contact.target == me && contact.is_live),
             StatKind::Message => self.has_new_message,
             StatKind::Order => forces.has_orders(battle),
+            StatKind::Lit => self.is_lit,
             StatKind::Bow => self.is_at_the_bow,
             StatKind::Below => world.is_below_halocline(own.boat.position) == Some(true),
             StatKind::Aired => own.air_s >= own.stats.air_s,
@@ -204,6 +207,7 @@ impl MissionStats {
             ref message,
             has_new_message,
             is_at_the_bow: _, // Shows in `doing`.
+            is_lit: _,        // The same.
             doing,
             done,
             counts,
@@ -215,8 +219,7 @@ impl MissionStats {
         let flags = [doing, done, has_new_message.into()];
         for number in flags
             .into_iter()
-            .chain(counts)
-            .map(u32::from)
+            .chain(counts.map(u32::from))
             .chain([points, streak, misses])
         {
             hasher.write_u32(number);

@@ -13,10 +13,10 @@ use crate::app::game::Game;
 use crate::app::game::testing::*;
 use crate::app::options::Options;
 use crate::app::profile::Profile;
-use crate::app::save::testing::save_of;
+use crate::app::save::testing::{note_win, save_of};
 use crate::base::maths::TICKS_PER_SECOND as SECOND;
 use crate::base::testing::FakeSdCard;
-use crate::sim::combat::{Battle, CombatStats, PLAYER, SubId, Target, Torpedo};
+use crate::sim::combat::{Battle, PLAYER, SubId, Target, Torpedo};
 use crate::sim::mission::PlaySession;
 
 fn logbook(game: &mut Game) -> Logbook {
@@ -52,29 +52,6 @@ fn play_until(game: &mut Game, is_done: impl Fn(&Game) -> bool) {
         step(game, &[]);
     }
     panic!("it never came");
-}
-
-/// Adds a win, with the lowest medal, to a scene's record and to nothing else.
-fn note_win(progress: &mut Progress, scene: Scene) {
-    let params = SceneParams {
-        scene,
-        seed: 1,
-        difficulty: 1,
-        mode: MatchMode::default(),
-        online_seat: None,
-        loadout: progress.outfit.clone(),
-    };
-    let debrief = Debrief {
-        outcome: Outcome::Won,
-        reason: String::new(),
-        ticks: 1,
-        medal: Some(Medal::Bronze),
-        goals_met: [false; 2],
-        score: None,
-        salvage: 0,
-        combat_stats: CombatStats::default(),
-    };
-    progress.record_result(&params, &debrief);
 }
 
 /// The first of the other side.

@@ -42,6 +42,7 @@ fn even_a_player_who_earns_all_there_is_needs_ten_hours_for_the_last_rank() {
     let lessons = (syllabus.exercises()).map(|_| Rates::EXERCISE.firsts(&perfect([3, 0, 0])));
     let once: u32 = scenes
         .chain(lessons)
+        .chain(LessonSkill::ALL.map(|_| Rates::SPEED_RUN.firsts(&perfect([3, 0, 0]))))
         .chain(Feat::ALL.iter().map(|it| it.experience()))
         .sum();
     let minutes = (Rank::LAST.threshold() - once) / MOST_PER_MINUTE;

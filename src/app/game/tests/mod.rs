@@ -16,6 +16,8 @@ mod replays;
 mod second_core;
 mod servers;
 mod skipping;
+mod speed_trainer;
+mod story;
 mod strangers;
 mod suspend;
 mod weapons;

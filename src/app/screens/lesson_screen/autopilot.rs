@@ -7,7 +7,7 @@ use super::touch_screen::{CHOICES, HEAR};
 use crate::app::input::{Buttons, EventKind};
 use crate::app::ui::panel::MORSE_KEY;
 use crate::chat::morse::{KeyingSpeed, MorsePattern, MorsePlayback};
-use crate::sim::lessons::{CardState, ExerciseRun, LessonSkill};
+use crate::sim::lessons::{CardState, ExerciseRun, LessonSkill, SpeedPhase, SpeedRun};
 
 /// About 14 words a minute.
 const PACE: KeyingSpeed = KeyingSpeed::standard(5);
@@ -23,11 +23,36 @@ pub struct LessonAutopilot {
     idle_ticks: u32,
     keying: MorsePlayback,
     is_down: bool,
-    /// The letters heard so far. `marks` is the letter in progress, and `lamp` is the lamp's state
-    /// and how many ticks it has had it.
+    lamp: LampReader,
+}
+
+/// Reads letters off a lamp.
+#[derive(Clone, Debug, Default)]
+struct LampReader {
     heard: ArrayString<16>,
+    /// The letter in progress.
     marks: Option<MorsePattern>,
-    lamp: (bool, u32),
+    was_lit: bool,
+    /// How long the lamp has been as it was.
+    ticks: u32,
+}
+
+impl LampReader {
+    /// A mark that lasts `long_ticks` is a dash, and such a gap ends a letter.
+    fn watch(&mut self, is_lit: bool, long_ticks: u32) {
+        let is_long = self.ticks >= long_ticks;
+        if self.was_lit && !is_lit {
+            self.marks = Some(self.marks.unwrap_or(MorsePattern::EMPTY).with_mark(is_long));
+        } else if let Some(marks) = self.marks.take_if(|_| !self.was_lit && is_long) {
+            _ = self.heard.try_push(marks.letter());
+        }
+        self.ticks = if self.was_lit == is_lit {
+            self.ticks + 1
+        } else {
+            1
+        };
+        self.was_lit = is_lit;
+    }
 }
 
 impl LessonAutopilot {
@@ -55,48 +80,73 @@ impl LessonAutopilot {
                 is_down = self.keying.tick(run.text(), PACE) == Some(true);
             }
             (CardState::Asking(_), LessonSkill::Listen) if is_ready => self.answer(run, &mut emit),
-            (CardState::Asking(_), LessonSkill::Listen) => self.listen(run),
+            (CardState::Asking(_), LessonSkill::Listen) => {
+                (self.lamp).watch(run.is_lamp_lit, 2 * u32::from(run.lesson.speed().dot_ticks))
+            }
             _ => {}
         }
-        // The key on the touch screen is a straight key, whether or not the buttons are a paddle.
-        match (std::mem::replace(&mut self.is_down, is_down), is_down) {
-            (false, true) => emit(EventKind::Touch(
-                MORSE_KEY.centre.to_array().map(|along| along as u16),
-            )),
-            (true, false) => emit(EventKind::Untouch),
-            _ => {}
-        }
-    }
-
-    fn listen(&mut self, run: &ExerciseRun) {
-        let (was_lit, ticks) = self.lamp;
-        let is_long = ticks >= 2 * u32::from(run.lesson.speed().dot_ticks);
-        if was_lit && !run.is_lamp_lit {
-            self.marks = Some(self.marks.unwrap_or(MorsePattern::EMPTY).with_mark(is_long));
-        } else if let Some(marks) = self.marks.take_if(|_| !was_lit && is_long) {
-            _ = self.heard.try_push(marks.letter());
-        }
-        self.lamp = (
-            run.is_lamp_lit,
-            if was_lit == run.is_lamp_lit {
-                ticks + 1
-            } else {
-                1
-            },
-        );
+        work_key(&mut self.is_down, is_down, emit);
     }
 
     /// Chooses the answer that was heard, or asks to hear the card again.
     fn answer(&mut self, run: &ExerciseRun, emit: impl FnMut(EventKind)) {
-        let is_heard =
-            |choice: &String| choice.chars().filter(|&l| l != ' ').eq(self.heard.chars());
+        let is_heard = |choice: &String| {
+            choice
+                .chars()
+                .filter(|&l| l != ' ')
+                .eq(self.lamp.heard.chars())
+        };
         let choice = run.card().choices.iter().position(is_heard);
-        let ways = [Buttons::UP, Buttons::DOWN, Buttons::LEFT, Buttons::RIGHT];
-        tap(
-            choice.map_or(HEAR, |choice| ways[CHOICES[choice].0 as usize]),
-            emit,
-        );
-        self.heard.clear();
+        tap(choice.map_or(HEAR, button_for), emit);
+        self.lamp.heard.clear();
+    }
+}
+
+/// The autopilot in the speed trainer. It keys at its one pace, and copies whatever it can make out.
+#[derive(Clone, Debug, Default)]
+pub struct TrainerAutopilot {
+    keying: MorsePlayback,
+    is_down: bool,
+    lamp: LampReader,
+}
+
+impl TrainerAutopilot {
+    pub fn tick(&mut self, run: &SpeedRun, mut emit: impl FnMut(EventKind)) {
+        let is_ready = run.phase_ticks >= THINKING_TICKS;
+        let mut is_down = false;
+        match (run.phase, run.skill) {
+            (SpeedPhase::Ready, _) if run.phase_ticks == GRADE_TICKS => tap(HEAR, &mut emit),
+            (SpeedPhase::Asking, LessonSkill::Send) => {
+                is_down = is_ready && self.keying.tick(run.word(), PACE) == Some(true);
+            }
+            (SpeedPhase::Asking, LessonSkill::Listen) => {
+                self.lamp.watch(run.is_lamp_lit, run.dots_to_ticks(2));
+                let letter = self.lamp.heard.chars().nth(run.copied);
+                if let Some(choice) = run.choices.iter().position(|&it| Some(it) == letter) {
+                    tap(button_for(choice), &mut emit);
+                }
+            }
+            _ => {
+                self.keying = MorsePlayback::default();
+                self.lamp = LampReader::default();
+            }
+        }
+        work_key(&mut self.is_down, is_down, emit);
+    }
+}
+
+fn button_for(choice: usize) -> Buttons {
+    [Buttons::UP, Buttons::DOWN, Buttons::LEFT, Buttons::RIGHT][CHOICES[choice].0 as usize]
+}
+
+/// The key on the touch screen is a straight key, whether or not the buttons are a paddle.
+fn work_key(was_down: &mut bool, is_down: bool, mut emit: impl FnMut(EventKind)) {
+    match (std::mem::replace(was_down, is_down), is_down) {
+        (false, true) => emit(EventKind::Touch(
+            MORSE_KEY.centre.to_array().map(|along| along as u16),
+        )),
+        (true, false) => emit(EventKind::Untouch),
+        _ => {}
     }
 }
 

@@ -17,10 +17,10 @@ use crate::sim::lessons::{CardState, ExerciseRun, KeyingFault, LessonSkill};
 /// Leaves the boat in sight below it. The reef takes most of a frame's fill, so the board is small.
 const BOARD: Shape = Shape::rectangle(35.0, 30.0, 330.0, 80.0);
 /// Where on the board the card is written.
-const SLATE: Shape = Shape::rectangle(107.0, 41.0, 248.0, 42.0);
-const LAMP: Vec2 = Vec2::new(71.0, 62.0);
+pub const SLATE: Shape = Shape::rectangle(107.0, 41.0, 248.0, 42.0);
+pub const LAMP: Vec2 = Vec2::new(71.0, 62.0);
 /// The middle of the header above the board.
-const HEADER_Y: f32 = 18.0;
+pub const HEADER_Y: f32 = 18.0;
 /// How long the board shines or shakes after an answer.
 const FLASH_TICKS: f32 = 24.0;
 
@@ -71,21 +71,12 @@ impl Blackboard {
         run: &ExerciseRun,
         key: &MorseKey,
     ) {
-        let flash = ramp(run.state_ticks as f32, FLASH_TICKS, 0.0);
         let verdict = match run.state {
             CardState::Right => Some(PHOSPHOR),
             CardState::Wrong(_) | CardState::Asking(Some(_)) => Some(RED),
             _ => None,
         };
-        art.draw_plate(painter, NinePatch::Card, BOARD, [255; 4]);
-        if let Some(colour) = verdict.filter(|_| flash > 0.0) {
-            art.draw_plate(
-                painter,
-                NinePatch::Halo,
-                BOARD.grown(4.0 * (1.0 - flash)),
-                colour.with_alpha(flash),
-            );
-        }
+        let offset = draw_board(painter, art, verdict, run.state_ticks);
         draw_header(painter, art, run);
         let light = (run.is_lamp_lit.then_some(AMBER)).or(key.is_down().then_some(PHOSPHOR));
         widgets.draw_lamp(painter, LAMP, light);
@@ -99,11 +90,6 @@ impl Blackboard {
             (_, LessonSkill::Listen) => ("LISTEN", AMBER),
         };
         painter.text(Vec2::new(LAMP.x, 94.0), text_style(colour).centred(), order);
-        let offset = match verdict {
-            Some(RED) if flash > 0.5 => Vec2::X * ((run.state_ticks & 2) as f32 * 2.0 - 2.0),
-            Some(PHOSPHOR) => Vec2::Y * -16.0 * flash * (1.0 - flash),
-            _ => Vec2::ZERO,
-        };
         if is_answer_hidden(run) {
             let middle = Vec2::new(SLATE.centre.x, BOARD.centre.y - 12.0);
             painter.text(middle, text_style(DIM).huge().centred(), '?');
@@ -162,23 +148,44 @@ impl Blackboard {
     }
 }
 
-/// Draws the lesson's name, and a pip for each card.
-fn draw_header(painter: &mut Painter2d, art: &MenuArt, run: &ExerciseRun) {
-    let number = run.exercise.lesson + 1;
+/// Draws the board, which shines in the colour of a verdict that is `age_ticks` old. Returns how far
+/// that shakes what is written on it.
+pub fn draw_board(
+    painter: &mut Painter2d,
+    art: &MenuArt,
+    verdict: Option<Colour>,
+    age_ticks: u32,
+) -> Vec2 {
+    let flash = ramp(age_ticks as f32, FLASH_TICKS, 0.0);
+    art.draw_plate(painter, NinePatch::Card, BOARD, [255; 4]);
+    if let Some(colour) = verdict.filter(|_| flash > 0.0) {
+        art.draw_plate(
+            painter,
+            NinePatch::Halo,
+            BOARD.grown(4.0 * (1.0 - flash)),
+            colour.with_alpha(flash),
+        );
+    }
+    match verdict {
+        Some(RED) if flash > 0.5 => Vec2::X * ((age_ticks & 2) as f32 * 2.0 - 2.0),
+        Some(PHOSPHOR) => Vec2::Y * -16.0 * flash * (1.0 - flash),
+        _ => Vec2::ZERO,
+    }
+}
+
+pub fn draw_header_strip(painter: &mut Painter2d, over: impl std::fmt::Display, name: &str) {
     painter.fill(
         Shape::rectangle(39.0, HEADER_Y - 8.0, 322.0, 17.0),
         INK.with_alpha(0.7),
     );
-    painter.text(
-        Vec2::new(45.0, HEADER_Y - 4.0),
-        text_style(AMBER),
-        format_args!("LESSON {number}"),
-    );
-    painter.text(
-        Vec2::new(107.0, HEADER_Y - 4.0),
-        text_style(IVORY),
-        &run.lesson.name,
-    );
+    painter.text(Vec2::new(45.0, HEADER_Y - 4.0), text_style(AMBER), over);
+    painter.text(Vec2::new(107.0, HEADER_Y - 4.0), text_style(IVORY), name);
+}
+
+/// Draws the lesson's name, and a pip for each card.
+fn draw_header(painter: &mut Painter2d, art: &MenuArt, run: &ExerciseRun) {
+    let number = run.exercise.lesson + 1;
+    draw_header_strip(painter, format_args!("LESSON {number}"), &run.lesson.name);
     for (index, card) in run.cards.iter().enumerate() {
         let centre = Vec2::new(364.0 - 13.0 * (run.cards.len() - index) as f32, HEADER_Y);
         let (icon, tint) = match (card.is_right, card.misses) {
@@ -192,9 +199,27 @@ fn draw_header(painter: &mut Painter2d, art: &MenuArt, run: &ExerciseRun) {
     }
 }
 
-/// Draws the card's letters over their dots and dashes, lighting those that have been keyed.
 fn draw_card(painter: &mut Painter2d, run: &ExerciseRun, offset: Vec2, read: &str) {
-    let text = run.text();
+    // Letters of earlier lessons are sent from memory, until the pupil needs help.
+    let shows_all = run.state != CardState::Asking(None) || run.was_helped;
+    let read = if run.state == CardState::Right {
+        run.text()
+    } else {
+        read
+    };
+    draw_word(painter, run.text(), offset, read, |letter| {
+        shows_all || run.lesson.letters.contains(letter)
+    });
+}
+
+/// Draws a word's letters over their dots and dashes, lighting those that have been `read`.
+pub fn draw_word(
+    painter: &mut Painter2d,
+    text: &str,
+    offset: Vec2,
+    read: &str,
+    shows_marks: impl Fn(char) -> bool,
+) {
     let width = |letter, dot: f32| {
         MorsePattern::for_letter(letter)
             .map_or(0.0, |marks| (marks_width(marks) * dot).at_least(18.0))
@@ -205,8 +230,6 @@ fn draw_card(painter: &mut Painter2d, run: &ExerciseRun, offset: Vec2, read: &st
         .into_iter()
         .find(|&dot| whole(dot) <= 2.0 * SLATE.half.x)
         .unwrap_or(2.0);
-    // Letters of earlier lessons are sent from memory, until the pupil needs help.
-    let shows_all = run.state != CardState::Asking(None) || run.was_helped;
     let mut read = read.chars().filter(|&letter| letter != ' ');
     let mut is_sent = true;
     let mut corner = Vec2::new(SLATE.centre.x - whole(dot) / 2.0, SLATE.corner().y) + offset;
@@ -217,13 +240,13 @@ fn draw_card(painter: &mut Painter2d, run: &ExerciseRun, offset: Vec2, read: &st
             continue;
         };
         is_sent &= read.next() == Some(letter);
-        let [face, under] = if is_sent || run.state == CardState::Right {
+        let [face, under] = if is_sent {
             [PHOSPHOR; 2]
         } else {
             [IVORY, AMBER]
         };
         painter.text(middle, text_style(face).huge().centred(), letter);
-        if shows_all || run.lesson.letters.contains(letter) {
+        if shows_marks(letter) {
             draw_marks(
                 painter,
                 middle + Vec2::Y * 32.0,

@@ -1,10 +1,12 @@
-//! The morse school's screen: an exercise, played with the game's morse key over a tour of the
+//! The morse school's screen: an exercise or a round of the speed trainer, played with the game's morse key over a tour of the
 //! reef.
 
 mod autopilot;
 mod blackboard;
 mod tape;
 pub(super) mod touch_screen;
+mod trainer;
+mod trainer_board;
 
 use super::Comms;
 use crate::app::input::{Buttons, Event, Input};
@@ -17,16 +19,19 @@ use crate::audio::{Mixer, Sound};
 use crate::base::maths::{Rng, StateHasher};
 use crate::chat::{ChatMessage, PlayerName, SenderRelation};
 use crate::render::GpuResources;
-use crate::sim::lessons::{CardState, Exercise, ExerciseRun, LessonSkill, Syllabus};
+use crate::sim::lessons::{CardState, Exercise, ExerciseRun, LessonSkill, SpeedRun, Syllabus};
 use autopilot::LessonAutopilot;
 use blackboard::Blackboard;
 use tape::Tape;
 use touch_screen::{CHOICES, HEAR, HEAR_BUTTON, SKIP, SKIP_BUTTON};
+use trainer::Trainer;
 
 /// The state of the morse school while it is the current scene.
 pub struct LessonScreen {
     /// The current exercise.
     pub run: ExerciseRun,
+    /// While there is one, it takes the place of the exercise.
+    trainer: Option<Trainer>,
     /// Whether the player passed their last remaining exercise during this visit.
     pub has_graduated: bool,
     rng: Rng,
@@ -49,6 +54,7 @@ impl LessonScreen {
         let mut rng = Rng::new(seed, "classroom");
         Self {
             run: ExerciseRun::new(syllabus, exercise, &mut rng),
+            trainer: None,
             has_graduated: false,
             rng,
             widgets: MorseWidgets::new(resources),
@@ -61,15 +67,44 @@ impl LessonScreen {
 
     pub fn start_exercise(&mut self, syllabus: &Syllabus, exercise: Exercise) {
         self.run = ExerciseRun::new(syllabus, exercise, &mut self.rng);
+        self.trainer = None;
         self.blackboard.tape = Tape::default();
         self.navigator = FocusNavigator::IGNORING_HELD;
         self.autopilot = self.autopilot.as_ref().map(|_| LessonAutopilot::default());
     }
 
+    /// Starts a round of the trainer. See [`SpeedRun::new`].
+    pub fn start_speed_run(
+        &mut self,
+        syllabus: &Syllabus,
+        skill: LessonSkill,
+        lessons: usize,
+        best_wpm: u32,
+    ) {
+        let rng = Rng::new(self.rng.next_u32().into(), "speed trainer");
+        self.trainer = Some(Trainer::new(SpeedRun::new(
+            syllabus, skill, lessons, best_wpm, rng,
+        )));
+        self.navigator = FocusNavigator::IGNORING_HELD;
+    }
+
+    /// The round of the trainer, while that is what is played.
+    pub fn speed_run(&self) -> Option<&SpeedRun> {
+        self.trainer.as_ref().map(|trainer| &trainer.run)
+    }
+
+    /// The exercise, while that is what is played.
+    pub fn exercise_run(&self) -> Option<&ExerciseRun> {
+        self.trainer.is_none().then_some(&self.run)
+    }
+
     /// Adds the autopilot's events for the coming tick to the player's, if the autopilot is on.
     pub fn add_autopilot_events(&mut self, events: &mut Vec<Event>) {
-        if let Some(autopilot) = self.autopilot.as_mut().filter(|_| !self.has_graduated) {
-            autopilot.tick(&self.run, |kind| events.push(Event { moment: 0, kind }));
+        let emit = |kind| events.push(Event { moment: 0, kind });
+        match (&mut self.autopilot, &mut self.trainer) {
+            (Some(_), Some(trainer)) => trainer.autopilot.tick(&trainer.run, emit),
+            (Some(autopilot), None) if !self.has_graduated => autopilot.tick(&self.run, emit),
+            _ => {}
         }
     }
 
@@ -82,11 +117,24 @@ impl LessonScreen {
         comms: &mut Comms,
         mixer: &mut Mixer,
     ) {
+        if let Some(skill) = self.speed_run().map(|run| run.skill) {
+            let mut choice = None;
+            match skill {
+                LessonSkill::Send => {
+                    _ = self.tick_key(input, events, settings, &mut comms.key, mixer)
+                }
+                LessonSkill::Listen => choice = self.pushed_choice(input),
+            }
+            (self.trainer.iter_mut()).for_each(|it| it.tick(input, &mut comms.key, choice, mixer));
+            return;
+        }
         self.run.update();
         self.read_commands(input, settings, &mut comms.key, mixer);
         let verdict = match self.run.exercise.skill {
             LessonSkill::Send => self.read_keying(input, events, settings, comms, mixer),
-            LessonSkill::Listen => self.read_choice(input),
+            LessonSkill::Listen => {
+                (self.pushed_choice(input)).and_then(|choice| self.run.submit_choice(choice))
+            }
         };
         match verdict {
             Some(true) if self.run.card().is_word() => mixer.play(Sound::Objective),
@@ -101,12 +149,18 @@ impl LessonScreen {
     }
 
     pub fn draw_top(&self, painter: &mut Painter2d, art: &MenuArt, comms: &Comms) {
+        if let Some(trainer) = &self.trainer {
+            return trainer_board::draw_top(painter, art, &self.widgets, trainer, &comms.key);
+        }
         self.blackboard
             .draw(painter, art, &self.widgets, &self.run, &comms.key);
     }
 
     /// Draws the whole touch screen.
     pub fn draw_bottom(&self, painter: &mut Painter2d, art: &MenuArt, comms: &Comms) {
+        if let Some(run) = self.speed_run() {
+            return trainer_board::draw_bottom(painter, art, &self.widgets, run, &comms.key);
+        }
         touch_screen::draw(painter, art, &self.widgets, &self.run, &comms.key);
     }
 
@@ -114,7 +168,10 @@ impl LessonScreen {
     pub fn hash(&self, sea_hash: u64) -> u64 {
         let mut hasher = StateHasher::default();
         hasher.write_bytes(&sea_hash.to_le_bytes());
-        self.run.hash_into(&mut hasher);
+        match self.speed_run() {
+            Some(run) => run.hash_into(&mut hasher),
+            None => self.run.hash_into(&mut hasher),
+        }
         hasher.finish()
     }
 
@@ -159,6 +216,22 @@ impl LessonScreen {
         }
     }
 
+    /// Gives the key its input, and returns any message that the player sends with it.
+    fn tick_key(
+        &mut self,
+        input: &Input,
+        events: &[Event],
+        settings: &Settings,
+        key: &mut MorseKey,
+        mixer: &mut Mixer,
+    ) -> Option<ChatMessage> {
+        self.is_touching_key = match input.tap {
+            Some(tap) => MORSE_KEY.grown(6.0).contains(tap),
+            None => self.is_touching_key && input.touch.is_some(),
+        };
+        key.tick_practice(input, events, self.is_touching_key, settings, mixer)
+    }
+
     fn read_keying(
         &mut self,
         input: &Input,
@@ -167,12 +240,8 @@ impl LessonScreen {
         comms: &mut Comms,
         mixer: &mut Mixer,
     ) -> Option<bool> {
-        self.is_touching_key = match input.tap {
-            Some(tap) => MORSE_KEY.grown(6.0).contains(tap),
-            None => self.is_touching_key && input.touch.is_some(),
-        };
         let key = &mut comms.key;
-        let sent = key.tick_practice(input, events, self.is_touching_key, settings, mixer);
+        let sent = self.tick_key(input, events, settings, key, mixer);
         let mut message = sent.or_else(|| {
             let is_finished =
                 self.run
@@ -199,14 +268,15 @@ impl LessonScreen {
         Some(is_right)
     }
 
-    fn read_choice(&mut self, input: &Input) -> Option<bool> {
+    /// Which of the four answers the player has touched or pushed towards.
+    fn pushed_choice(&mut self, input: &Input) -> Option<usize> {
         let direction = self.navigator.tick(input);
         let choice = CHOICES.iter().position(|&(way, _, shape)| {
             direction == Some(way) || input.tap.is_some_and(|tap| shape.contains(tap))
         })?;
         // A direction that is held must not answer the next card too.
         self.navigator = FocusNavigator::IGNORING_HELD;
-        self.run.submit_choice(choice)
+        Some(choice)
     }
 }
 

@@ -39,9 +39,9 @@ pub const CHOICES: [(Direction, &str, Shape); 4] = [
         Shape::rectangle(102.0, 140.0, 116.0, 54.0),
     ),
 ];
-const LAMP: Vec2 = Vec2::new(160.0, 104.0);
-const ACCURACY: Shape = Shape::rectangle(9.0, 14.0, 52.0, 44.0);
-const SPEED: Shape = Shape::rectangle(259.0, 14.0, 52.0, 44.0);
+pub const LAMP: Vec2 = Vec2::new(160.0, 104.0);
+pub const LEFT_READOUT: Shape = Shape::rectangle(9.0, 14.0, 52.0, 44.0);
+pub const RIGHT_READOUT: Shape = Shape::rectangle(259.0, 14.0, 52.0, 44.0);
 
 /// Draws the whole touch screen.
 pub fn draw(
@@ -56,8 +56,8 @@ pub fn draw(
         LessonSkill::Send => widgets.draw_panel(painter, key, "PRACTICE"),
         LessonSkill::Listen => draw_choices(painter, art, widgets, run),
     }
-    draw_readout(painter, art, ACCURACY, "% RIGHT", run.grade.percent());
-    draw_readout(painter, art, SPEED, "WPM", run.grade.wpm());
+    draw_readout(painter, art, LEFT_READOUT, "% RIGHT", run.grade.percent());
+    draw_readout(painter, art, RIGHT_READOUT, "WPM", run.grade.wpm());
     let verb = match (run.state, run.exercise.skill) {
         (CardState::Asking(_), LessonSkill::Send) => "Show me",
         (CardState::Asking(_), LessonSkill::Listen) => "Repeat",
@@ -103,7 +103,7 @@ fn draw_choices(painter: &mut Painter2d, art: &MenuArt, widgets: &MorseWidgets, 
     widgets.draw_lamp(painter, LAMP, run.is_lamp_lit.then_some(AMBER));
 }
 
-fn draw_readout(
+pub fn draw_readout(
     painter: &mut Painter2d,
     art: &MenuArt,
     shape: Shape,

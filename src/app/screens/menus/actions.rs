@@ -47,6 +47,7 @@ impl From<GameRequest> for Response {
             | GameRequest::NewPatrol(_)
             | GameRequest::Patrol(_)
             | GameRequest::StartExercise(_)
+            | GameRequest::StartSpeedRun(_)
             | GameRequest::WatchReplay(_)
             | GameRequest::SaveReplay => Sound::Select,
         };
@@ -196,6 +197,17 @@ impl MenuState {
             }
             MenuAction::Online(action) => {
                 return online_actions::run(action, &mut self.stack, context).into();
+            }
+            MenuAction::SetPaintColour(slot, choice) => {
+                profile.progress.set_paint_colour(slot.into(), choice);
+                profile.save(context.storage);
+                Sound::Select
+            }
+            MenuAction::ResetPaintColours => {
+                profile.progress.reset_paint_colours();
+                profile.save(context.storage);
+                *self.stack.cursor_mut() = Default::default();
+                Sound::Back
             }
             MenuAction::Equip(item) => {
                 item.equip(&mut profile.progress.outfit, context.content);

@@ -11,7 +11,7 @@ use crate::app::ui::UiResources;
 use crate::audio::Mixer;
 use crate::base::assets::Storage;
 use crate::sim::heist::play::Rating;
-use crate::sim::lessons::ExerciseRun;
+use crate::sim::lessons::{ExerciseRun, SpeedRun};
 use crate::sim::mission::{Debrief, PlaySession, Scene, Standings};
 use crate::sim::patrol::Patrol;
 
@@ -23,8 +23,9 @@ pub struct MenuContext<'a> {
     pub ui: &'a UiResources,
     pub mixer: &'a mut Mixer,
     pub comms: &'a mut Comms,
-    /// The current exercise, in the morse school.
+    /// The current exercise or round of the trainer, in the morse school.
     pub run: Option<&'a ExerciseRun>,
+    pub speed_run: Option<&'a SpeedRun>,
     /// The patrol that is being played.
     pub patrol: Option<&'a Patrol>,
     /// The scene behind the menus, if it is a network match.
@@ -48,6 +49,7 @@ pub struct MenuView<'a> {
     pub result: Option<&'a SceneResult>,
     pub comms: &'a Comms,
     pub run: Option<&'a ExerciseRun>,
+    pub speed_run: Option<&'a SpeedRun>,
     pub patrol: Option<&'a Patrol>,
     pub online_match: Option<&'a PlaySession>,
     pub bench_result: Option<&'a BenchResult>,

@@ -176,6 +176,7 @@ impl Menus {
             result: self.result.as_ref(),
             comms: context.comms,
             run: context.run,
+            speed_run: context.speed_run,
             patrol: context.patrol,
             online_match: context.online_match,
             bench_result: context.bench_result,
@@ -189,6 +190,9 @@ impl Menus {
         self.layout = PageLayout::new(*stack.cursor_mut());
         pages::lay_out(stack.shown(), &mut self.layout, &view);
         *stack.cursor_mut() = self.layout.cursor;
+        let previewed = self.layout.previewed_loadout.take();
+        self.layout.previewed_loadout =
+            previewed.map(|it| context.profile.progress.in_own_colours(it));
         self.session_revision = context.comms.session.revision();
     }
 

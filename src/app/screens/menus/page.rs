@@ -10,7 +10,7 @@ use crate::base::rank::Rank;
 use crate::net::transport::Fingerprint;
 use crate::net::{JoinRequest, LobbyChoice, NetworkKind, RoomKind, RoomOptions};
 use crate::sim::heist::play::Checkpoint;
-use crate::sim::lessons::Exercise;
+use crate::sim::lessons::{Exercise, LessonSkill};
 use crate::sim::match_rules::MatchMode;
 use crate::sim::mission::Scene;
 use crate::sim::patrol::Choice;
@@ -37,6 +37,8 @@ pub enum Page {
     /// One tab of the shipyard.
     Shipyard(ItemKind),
     ConfirmPurchase(ShopItem),
+    /// The palette for one of the colours of the paint in use.
+    PaintColours(usize),
     /// One tab of the settings.
     Settings(SettingsTab),
     /// Waits for an action's new button.
@@ -46,6 +48,8 @@ pub enum Page {
     ConfirmAbandon(Scene, GameRequest),
     /// The results of a scene that has ended.
     Results,
+    /// A card of a scene's epilogue, or after the last the credits.
+    Ending(Scene, usize),
     /// The experience that the last sortie has earned.
     Earnings,
     /// The same, with a promotion from this rank.
@@ -57,7 +61,9 @@ pub enum Page {
     ConfirmKick(Fingerprint),
     /// The morse school's lessons. It opens at this exercise.
     Lessons(Exercise),
-    /// The grade of an exercise that has ended.
+    /// The morse school's tab for the speed trainer. It opens at this skill.
+    SpeedTrainer(LessonSkill),
+    /// The grade of an exercise, or the result of a round of the trainer, that has ended.
     Grade,
     /// The choice of local wireless, LAN or a server.
     Multiplayer,
@@ -87,6 +93,7 @@ pub enum LogbookTab {
     Ranks,
     Records,
     Feats,
+    Rescues,
 }
 
 impl Page {
@@ -124,6 +131,8 @@ impl Page {
             Self::Briefing(..) => "briefing",
             Self::Shipyard(_) => "shipyard",
             Self::ConfirmPurchase(_) => "purchase",
+            Self::PaintColours(_) => "colours",
+            Self::Ending(..) => "ending",
             Self::Settings(_) => "settings",
             Self::Binding(_) => "binding",
             Self::Pause(_) | Self::ConfirmAbandon(..) => "pause",
@@ -132,7 +141,7 @@ impl Page {
             Self::Promotion(_) => "promotion",
             Self::Logbook(_) => "logbook",
             Self::Captains | Self::ConfirmKick(_) => "captains",
-            Self::Lessons(_) => "lessons",
+            Self::Lessons(_) | Self::SpeedTrainer(_) => "lessons",
             Self::Grade => "grade",
             Self::Bench => "bench",
             Self::Replays | Self::ConfirmDeleteReplay(_) => "replays",
@@ -161,6 +170,7 @@ pub enum GameRequest {
     NewPatrol(Option<u32>),
     Patrol(Choice),
     StartExercise(Exercise),
+    StartSpeedRun(LessonSkill),
     /// Watch one of the saved replays, by its index.
     WatchReplay(usize),
     /// Save the replay of the battle behind the menus.
@@ -198,6 +208,9 @@ pub enum MenuAction {
     DeleteReplay(usize),
     Buy(ShopItem),
     Equip(ShopItem),
+    /// Makes a choice for one of the colours of the paint in use.
+    SetPaintColour(u8, u8),
+    ResetPaintColours,
     ToggleMute(Speaker),
     AllowInternetMigration(bool),
     /// Shows another part of a long list.

@@ -4,6 +4,7 @@ use std::f32::consts::TAU;
 
 use super::content_index::ContentIndex;
 use crate::app::ui::{Painter2d, UiResources, paint_layer};
+use crate::base::assets::paint::PaintJob;
 use crate::base::assets::{Diagnostic, Storage, load_toml};
 use crate::base::maths::cycle_phase;
 use crate::render::underwater::VesselMesh;
@@ -53,14 +54,11 @@ impl ShipyardPreview {
         }
         let class = content.catalogue.class(loadout);
         let model = load_toml(storage, "models", &class.model)?;
-        let paint = content
-            .paints
-            .iter()
-            .find(|paint| paint.id == loadout.paint);
+        let paint = PaintJob::parse(&loadout.paint).find(&content.paints);
         resources.release_to(self.marks[1]);
         self.boat = Some((
             [loadout.boat.clone(), loadout.paint.clone()],
-            VesselMesh::new(&model, paint, resources),
+            VesselMesh::new(&model, paint.as_ref(), resources),
             class.stats().length_m,
         ));
         Ok(())

@@ -72,7 +72,7 @@ const FIRST_SHIP: usize = PROP_MODELS.len();
 const PLAYERS_BOAT: usize = FIRST_SHIP + ShipKind::ALL.len();
 
 /// The props, the ships, the player's boat, and then each of the session's models in blue and in
-/// red.
+/// red. The shelters of its castaways come last.
 #[derive(Default)]
 pub struct EntityMeshes(Vec<VesselMesh>);
 
@@ -86,6 +86,10 @@ impl EntityMeshes {
 
     /// How many meshes a session needs.
     pub fn count(session: &PlaySession) -> usize {
+        Self::first_shelter(session) + session.castaways().len()
+    }
+
+    fn first_shelter(session: &PlaySession) -> usize {
         PLAYERS_BOAT + 1 + 2 * session.models.len()
     }
 
@@ -254,6 +258,16 @@ impl EntityMeshes {
         }
         placer.reach_m = f32::INFINITY;
         place_props(session, viewpoint.watched, &mut placer);
+        for (mesh, castaway) in (Self::first_shelter(session)..).zip(session.castaways()) {
+            if castaway.has_shelter() && placer.takes(mesh, castaway.position, 1.0) {
+                let turn = rotation(Vec3::Y, cycle_phase(tick, 1500) * TAU);
+                placer.draw(
+                    mesh,
+                    VesselPose::still(placed(turn, castaway.position, 1.0)),
+                    None,
+                );
+            }
+        }
         for &(id, mesh) in &sunk {
             placer.boat(mesh, &battle.subs[id], &presentation.boats[id.0]);
         }
@@ -272,6 +286,9 @@ fn model_and_paint<'a>(
     if index < PLAYERS_BOAT {
         let kind = ShipKind::ALL[index - FIRST_SHIP];
         return session.may_have_ship(kind).then(|| (kind.model(), ""));
+    }
+    if let Some(castaway) = index.checked_sub(EntityMeshes::first_shelter(session)) {
+        return Some((session.castaways()[castaway].shelter().model(), ""));
     }
     let Some(place) = index.checked_sub(PLAYERS_BOAT + 1) else {
         return Some((&session.models[0], own_paint));

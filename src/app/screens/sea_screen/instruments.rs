@@ -5,12 +5,12 @@ use std::fmt::Write;
 use arrayvec::ArrayString;
 use glam::{Vec2, Vec3};
 
-use super::chat;
 use super::hud_state::HudState;
 use super::input::SeaInput;
 use super::replay_viewer::ReplayViewer;
 use super::viewpoint::{ViewMode, Viewpoint};
 use super::water_hint::water_hint;
+use super::{chat, distress};
 use crate::app::input::InputAction;
 use crate::app::screens::Comms;
 use crate::app::settings::Settings;
@@ -18,7 +18,7 @@ use crate::app::ui::hud::{Helm, Layout};
 use crate::app::ui::menu::MenuArt;
 use crate::app::ui::panel::{Panel, Plot, draw_ability_button};
 use crate::app::ui::{ALARM, IVORY, Painter2d, PanelMode, hud};
-use crate::base::maths::TICKS_PER_SECOND;
+use crate::base::maths::{TICKS_PER_SECOND, bearing_of};
 use crate::chat::{PlayerName, SenderRelation};
 use crate::net::{MatchPhase, Replica, SessionStatus};
 use crate::render::{StereoCamera, TOP_SIZE};
@@ -93,6 +93,10 @@ impl Instruments<'_> {
         self.draw_gauges(painter, layout);
         hud::draw_task(painter, objective.as_ref(), session.score());
         self.draw_headline(painter, layout, settings);
+        if let Some(castaway) = distress::loudest(session) {
+            let call = distress::call(castaway, session, bearing_of(camera.forward));
+            hud::draw_distress_call(painter, layout, call);
+        }
         self.draw_columns(painter, layout);
         self.draw_markers(painter, layout, camera, objective.and_then(|it| it.marker));
         if let Some(threat) = threat {

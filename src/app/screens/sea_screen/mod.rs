@@ -5,6 +5,7 @@
 mod ability_coach;
 mod chat;
 mod death_camera;
+mod distress;
 mod entity_meshes;
 mod free_look;
 mod hud_state;

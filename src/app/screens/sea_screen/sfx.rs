@@ -2,6 +2,7 @@
 
 use glam::Vec3;
 
+use super::distress;
 use super::hud_state::HudState;
 use super::match_events::MatchSnapshot;
 use super::music;
@@ -41,6 +42,7 @@ pub struct AudioState {
     /// The address of the objective's text, which identifies it, and the objective's progress.
     objective: Option<(usize, Option<(u16, u16)>)>,
     radio_ticks: u32,
+    rescued: usize,
     match_snapshot: Option<MatchSnapshot>,
 }
 
@@ -55,6 +57,11 @@ impl AudioState {
             objective: session
                 .objective()
                 .map(|objective| (objective.text.as_ptr().addr(), objective.progress)),
+            rescued: session
+                .castaways()
+                .iter()
+                .filter(|it| it.is_aboard())
+                .count(),
             radio_ticks: session.radio().map_or(u32::MAX, |(_, age)| age),
             match_snapshot: (session.scoreboard())
                 .map(|scoreboard| MatchSnapshot::of(scoreboard, &session.battle)),
@@ -105,6 +112,7 @@ impl Listener<'_> {
 
         let now = AudioState::of(self.session);
         self.play_alarm(mixer);
+        self.play_distress_call(now.rescued > before.rescued, mixer);
         self.play_cues(&before, &now, mixer);
         self.announce_match_event(&before, &now, mixer);
     }
@@ -127,6 +135,21 @@ impl Listener<'_> {
                 .dot(self.viewpoint.right());
             mixer.play_at(sound, 1.0, pan);
             self.hud.captions.hear(sound, 1.0, pan);
+        }
+    }
+
+    /// Taps the nearest SOS from its side, or welcomes whoever has just come aboard.
+    fn play_distress_call(&mut self, is_answered: bool, mixer: &mut Mixer) {
+        if is_answered {
+            mixer.play(Sound::Point);
+            self.hud.notice = HudNotice::new("Castaway aboard!");
+        } else if let Some(castaway) = distress::loudest(self.session)
+            && let Some(sound) = distress::sound_at(self.session.battle.tick)
+        {
+            let (pan, _) = self.pan_and_distance(castaway.position);
+            let volume = 0.15 + 0.85 * castaway.loudness;
+            mixer.play_at(sound, volume, pan);
+            self.hud.captions.hear(sound, volume, pan);
         }
     }
 

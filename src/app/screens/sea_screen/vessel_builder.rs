@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
 
 use crate::base::assets::model::Model;
-use crate::base::assets::paint::{Paint, load_paints};
+use crate::base::assets::paint::{Paint, PaintJob, load_paints};
 use crate::base::assets::{Diagnostic, Storage, load_toml};
 use crate::render::GpuResources;
 use crate::render::underwater::{Paintwork, VesselMesh};
@@ -29,7 +29,7 @@ impl VesselBuilder {
         })
     }
 
-    /// Builds a model in a paint, or in its own colours if no paint has that id.
+    /// Builds a model in a [`PaintJob`], or in its own colours if there is no such paint.
     pub fn build(
         &mut self,
         model: &str,
@@ -41,6 +41,18 @@ impl VesselBuilder {
             Entry::Occupied(known) => known.into_mut(),
             Entry::Vacant(new) => new.insert(load_toml(storage, "models", model)?),
         };
+        let known = || self.paints.iter().map(|(known, _)| known);
+        if known().all(|known| known.id != paint)
+            && let Some(recoloured) = PaintJob::parse(paint).find(known())
+        {
+            self.paints.push((
+                Paint {
+                    id: paint.into(),
+                    ..recoloured
+                },
+                None,
+            ));
+        }
         let paint = self.paints.iter_mut().find(|(known, _)| known.id == paint);
         let paintwork = paint
             .map(|(paint, made)| *made.get_or_insert_with(|| Paintwork::new(paint, resources)));

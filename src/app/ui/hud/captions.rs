@@ -48,6 +48,7 @@ fn caption_text(sound: Sound) -> Option<(&'static str, bool)> {
         Sound::Boot => ("Footsteps", false),
         Sound::Door => ("Door opens", false),
         Sound::Latch => ("Door shuts", false),
+        Sound::Knock => ("Tapping", false),
         Sound::Tap => ("Pipes tap", false),
         _ => return None,
     })

@@ -2,6 +2,7 @@
 
 mod captions;
 mod chat;
+mod distress;
 mod eyepiece;
 mod feed;
 mod gauges;
@@ -21,6 +22,7 @@ mod welcome;
 
 pub use captions::Captions;
 pub use chat::{draw_chat, draw_chat_column};
+pub use distress::{DistressCall, draw_distress_call};
 pub use eyepiece::draw_eyepiece;
 pub use feed::{Feed, Party};
 pub use gauges::{draw_bearings, draw_gauges};

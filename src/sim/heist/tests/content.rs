@@ -76,7 +76,10 @@ fn no_deck_room_or_prop_gives_away_the_campaigns_story() {
     for deck in DECKS {
         let def = HeistDef::load(&RepoStorage, deck).unwrap();
         let mut told = vec![def.name.clone(), def.summary.clone()];
-        for line in [&def.opening, &def.dusk, &def.ending].into_iter().flatten() {
+        for line in [&def.opening, &def.dusk, &def.ending, &def.epilogue]
+            .into_iter()
+            .flatten()
+        {
             told.push(format!("{}: {}", line.speaker, line.text));
         }
         let mut assets = AssetCache::default();

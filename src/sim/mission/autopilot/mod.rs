@@ -1,6 +1,7 @@
 //! The autopilot in a mission: a bot that follows the objective, as a player does.
 
 mod duel;
+mod rescue;
 
 use glam::{Vec3, Vec3Swizzles};
 
@@ -12,6 +13,7 @@ use crate::sim::bots::{Bot, NavGrid, Order};
 use crate::sim::combat::{Battle, PLAYER, ShipKind, Target, Team, intercept_point};
 use crate::sim::sea::{Controls, World};
 use duel::{Duel, Move};
+pub use rescue::come_alongside;
 
 /// How long the autopilot leaves a tutorial's instruction on screen before it obeys.
 const READING_TICKS: u32 = 150;
@@ -61,6 +63,11 @@ pub fn steer(
             toggle_mask: is_chased != battle.subs[PLAYER].is_masked,
             ..chosen
         };
+    }
+    if let Some(castaway) = runner.wanted_castaway(battle) {
+        bot.order = Order::Race(castaway);
+        let controls = bot.think(battle.perception(PLAYER), world, nav_grid);
+        return come_alongside(&battle.subs[PLAYER], castaway).unwrap_or(controls);
     }
     let is_surface_ship = |target| matches!(target, Target::Ship(index) if battle.ships[index].kind != ShipKind::Relay);
     let is_friend = |target| {
@@ -242,6 +249,7 @@ fn controls_for(stat: StatKind, is_wanted: bool, battle: &Battle) -> Option<Cont
         | StatKind::Message
         | StatKind::Bow
         | StatKind::Parried
+        | StatKind::Lit
         | StatKind::Order => return None,
     })
 }

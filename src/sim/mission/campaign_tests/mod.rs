@@ -3,6 +3,7 @@
 mod beacons;
 mod difficulty;
 mod lessons;
+mod rescues;
 
 use glam::Vec3;
 

@@ -2,6 +2,7 @@
 
 use glam::Vec3;
 
+use super::Castaway;
 use super::progress::ObjectiveProgress;
 use crate::sim::combat::{Battle, PLAYER, Target};
 use crate::sim::mission::forces::Groups;
@@ -14,6 +15,7 @@ use crate::sim::time::ticks;
 pub struct ConditionContext<'a> {
     pub battle: &'a Battle,
     pub groups: &'a Groups,
+    pub castaways: &'a [Castaway],
     pub stats: &'a MissionStats,
     pub progress: &'a ObjectiveProgress,
     pub mission_ticks: u32,
@@ -64,6 +66,7 @@ impl ConditionContext<'_> {
                     && own.combat_stats.hits as f32 >= own.combat_stats.shots as f32 * **share
             }
             Condition::Score(score) => self.stats.score as usize >= **score,
+            Condition::Rescued(count) => self.rescued_count() >= **count,
             Condition::Not(inner) => !self.is_met(inner),
             Condition::All(parts) => parts.iter().all(|part| self.is_met(part)),
         }
@@ -77,7 +80,26 @@ impl ConditionContext<'_> {
                 Some((self.progress.beacons_reached, points.get_ref().len()))
             }
             Condition::Sunk(name) => Some((sunk(name), self.groups.members(name).count())),
+            Condition::Rescued(count) => Some((self.rescued_count(), **count)),
             Condition::SunkOf(name, count) => Some((sunk(name), **count)),
+            _ => None,
+        }
+    }
+
+    fn rescued_count(&self) -> usize {
+        self.castaways.iter().filter(|it| it.is_aboard()).count()
+    }
+
+    /// Where the nearest castaway waits, if a condition needs more to be rescued.
+    pub fn nearest_castaway(&self, condition: &Condition) -> Option<Vec3> {
+        match condition {
+            Condition::Rescued(_) if !self.is_met(condition) => {
+                let own = self.battle.subs[PLAYER].boat.position;
+                let waiting = self.castaways.iter().filter(|it| it.is_waiting());
+                (waiting.map(|it| it.position))
+                    .min_by(|a, b| a.distance(own).total_cmp(&b.distance(own)))
+            }
+            Condition::All(parts) => parts.iter().find_map(|part| self.nearest_castaway(part)),
             _ => None,
         }
     }

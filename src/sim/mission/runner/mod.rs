@@ -1,8 +1,10 @@
 //! Runs a mission's script: its objectives in turn, and the triggers that fire in them.
 
 mod actions;
+mod castaways;
 mod conditions;
 mod progress;
+mod searchlights;
 
 use std::collections::VecDeque;
 use std::sync::Arc;
@@ -23,15 +25,19 @@ use crate::sim::bots::NavGrid;
 use crate::sim::combat::{Battle, Loss, PLAYER, Sub, Target};
 use crate::sim::sea::{Controls, World};
 use crate::sim::time::ticks;
+pub use castaways::Castaway;
 use conditions::ConditionContext;
 pub use progress::BEACON_M;
 use progress::ObjectiveProgress;
+pub use searchlights::Searchlight;
 
 /// A mission in progress.
 #[derive(Clone, Debug)]
 pub struct MissionRunner {
     pub script: Arc<MissionScript>,
     pub forces: Forces,
+    pub castaways: Vec<Castaway>,
+    pub searchlights: Vec<Searchlight>,
     pub stats: MissionStats,
     pub radio: Radio,
     pub cutscene: Option<Cutscene>,
@@ -63,6 +69,13 @@ impl MissionRunner {
             forces: Forces::new(&script, params, storage)?,
             progress: ObjectiveProgress::new(ObjectiveId::FIRST, 0, &script, world),
             stats: MissionStats::new(*script.miss_costs as u32),
+            castaways: Vec::from_iter(script.castaways.iter().map(|it| Castaway::new(it, world))),
+            searchlights: Vec::from_iter(
+                script
+                    .searchlights
+                    .iter()
+                    .map(|it| Searchlight::new(it, world)),
+            ),
             script,
             radio: Radio::new(),
             cutscene: None,
@@ -126,6 +139,8 @@ impl MissionRunner {
         }
         self.ticks += 1;
         land_shell(self.forces.groups.struck(), self.ticks, battle);
+        self.stats.is_lit = !self.searchlights.is_empty()
+            && searchlights::reveal_lit_boats(&self.searchlights, battle, world);
         self.stats.update(battle, &self.forces, world);
         let own = &battle.subs[PLAYER];
         if !own.is_afloat() {
@@ -134,6 +149,9 @@ impl MissionRunner {
             return;
         }
         self.progress.update(own.boat.position, &self.script, world);
+        for castaway in &mut self.castaways {
+            castaway.update(own, world, &mut self.radio);
+        }
 
         let script = Arc::clone(&self.script);
         let objective = script.objective(self.progress.id);
@@ -291,6 +309,7 @@ impl MissionRunner {
         ConditionContext {
             battle,
             groups: &self.forces.groups,
+            castaways: &self.castaways,
             stats: &self.stats,
             progress: &self.progress,
             mission_ticks: self.ticks,
@@ -310,7 +329,9 @@ impl MissionRunner {
             progress: count
                 .filter(|&(_, total)| total > 1)
                 .map(|(done, total)| (done as u16, total as u16)),
-            marker: beacon.or(self.marked_target(battle).map(|(_, at)| at)),
+            marker: beacon
+                .or(self.marked_target(battle).map(|(_, at)| at))
+                .or_else(|| self.wanted_castaway(battle).filter(|_| !objective.unmarked)),
             has_beacon: beacon.is_some(),
             ticks_left: self.ticks_left(),
             gauge: objective
@@ -330,6 +351,11 @@ impl MissionRunner {
             !self.objective().unmarked
                 && !matches!(*target, Target::Sub(id) if battle.subs[id].is_masked)
         })
+    }
+
+    /// Where the nearest castaway waits, if the objective is to rescue more.
+    pub fn wanted_castaway(&self, battle: &Battle) -> Option<Vec3> {
+        (self.conditions(battle)).nearest_castaway(&self.objective().until)
     }
 
     /// The score so far, in a mission that keeps one.
@@ -353,6 +379,7 @@ impl MissionRunner {
     pub fn hash_into(&self, hasher: &mut StateHasher) {
         let Self {
             forces,
+            castaways,
             stats,
             cutscene,
             ticks,
@@ -360,6 +387,7 @@ impl MissionRunner {
             trigger_ready_ticks,
             // Fixed for the whole mission.
             script: _,
+            searchlights: _,
             difficulty: _,
             halocline_y: _,
             // Output.
@@ -383,6 +411,7 @@ impl MissionRunner {
             hasher.write_u32(ready_tick);
         }
         forces.hash_into(hasher);
+        castaways.iter().for_each(|it| it.hash_into(hasher));
         stats.hash_into(hasher);
         if let Some(cutscene) = cutscene {
             cutscene.hash_into(hasher);

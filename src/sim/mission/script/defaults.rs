@@ -45,3 +45,11 @@ pub fn player() -> ForceName {
 pub fn camera_pose() -> CameraPose {
     CameraPose(BoundedF32(140.0), BoundedF32(24.0), BoundedF32(6.0))
 }
+
+pub fn swing_deg() -> BoundedF32<0, 85> {
+    BoundedF32(60.0)
+}
+
+pub fn period_s() -> BoundedF32<2, 60> {
+    BoundedF32(10.0)
+}

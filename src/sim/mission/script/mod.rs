@@ -1,7 +1,10 @@
 //! The format of a mission's file, as in `romfs/missions/`.
 
 mod boss;
+mod condition;
 mod defaults;
+mod fixture;
+mod force;
 mod places;
 
 use glam::{Vec2, Vec3};
@@ -9,16 +12,16 @@ use serde::Deserialize;
 use toml::Spanned;
 
 pub use boss::{Armour, SpecialAttack};
+pub use condition::{Condition, StatKind};
+pub use fixture::{CastawayDef, MAX_CASTAWAYS, MAX_SEARCHLIGHTS, SearchlightDef, Shelter};
+pub use force::{Duty, Force, ForceKind, RouteEnd};
 pub use places::PlaceUse;
 
 use super::text::{BoundedText, SharedLine};
 use crate::base::assets::{AssetId, BoundedF32, BoundedUsize, FormatVersion, at_most};
 use crate::base::id_vec::define_id;
 use crate::base::maths::FastMinMax;
-use crate::chat::MAX_NAME_CHARS;
 use crate::sim::Tune;
-use crate::sim::bots::Skill;
-use crate::sim::combat::{ShipKind, Supply, Team};
 use crate::sim::sea::{Weather, World};
 
 /// Ships come from beyond the map.
@@ -112,6 +115,18 @@ pub struct MissionScript {
     pub medals: [MedalGoal; 2],
     #[serde(default, rename = "force", deserialize_with = "at_most::<_, _, 32>")]
     pub forces: Vec<Force>,
+    #[serde(
+        default,
+        rename = "castaway",
+        deserialize_with = "at_most::<_, _, MAX_CASTAWAYS>"
+    )]
+    pub castaways: Vec<CastawayDef>,
+    #[serde(
+        default,
+        rename = "searchlight",
+        deserialize_with = "at_most::<_, _, MAX_SEARCHLIGHTS>"
+    )]
+    pub searchlights: Vec<SearchlightDef>,
     #[serde(rename = "stage")]
     pub objectives: Spanned<Vec<Objective>>,
     #[serde(default, rename = "trigger", deserialize_with = "at_most::<_, _, 16>")]
@@ -127,83 +142,6 @@ pub struct MissionScript {
 pub struct MedalGoal {
     pub text: BoundedText<30>,
     pub when: Condition,
-}
-
-/// Things of one kind that appear together.
-#[derive(Clone, Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Force {
-    pub name: ForceName,
-    pub of: ForceKind,
-    /// What the first of its boats or ships are called. The rest are named for their kind.
-    #[serde(default, deserialize_with = "at_most::<_, _, 24>")]
-    pub names: Vec<BoundedText<MAX_NAME_CHARS>>,
-    team: Option<Team>,
-    /// Where each starts.
-    #[serde(deserialize_with = "at_most::<_, _, 64>")]
-    pub at: Vec<Spanned<MapPoint>>,
-    /// How many of the `at` points are used.
-    pub count: Option<PerDifficulty<BoundedUsize<0, 64>>>,
-    /// Without one, they face their route or the player.
-    pub bearing_deg: Option<Degrees>,
-    #[serde(default, deserialize_with = "at_most::<_, _, 32>")]
-    pub route: Vec<Spanned<MapPoint>>,
-    #[serde(default)]
-    pub then: RouteEnd,
-    speed_m_per_s: Option<BoundedF32<0, 12>>,
-    #[serde(default)]
-    pub duty: Duty,
-    pub skill: Option<PerDifficulty<Skill>>,
-    /// A multiplier for the hull of each member.
-    pub hull: Option<BoundedF32<0, 10>>,
-    /// Whether its boats have their abilities.
-    #[serde(default)]
-    pub abilities: bool,
-}
-
-/// What a force is made of. A list is cycled through, one entry for each start point.
-#[derive(Clone, Debug, Deserialize)]
-#[serde(rename_all = "snake_case", deny_unknown_fields)]
-pub enum ForceKind {
-    Boats(Vec<Spanned<AssetId>>),
-    Ships(Vec<ShipKind>),
-    Crates(Vec<Supply>),
-    Mines,
-    /// `each` mines round each start point, scattered up to `spread_m` either way: east, south and
-    /// up.
-    Minefield {
-        each: PerDifficulty<BoundedUsize<0, 64>>,
-        #[serde(default = "defaults::spread_m")]
-        spread_m: [BoundedF32<0, 200>; 3],
-    },
-}
-
-/// What ships do at the end of their route.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum RouteEnd {
-    #[default]
-    Stop,
-    Loop,
-    Leave,
-}
-
-/// What boats are there to do.
-#[derive(Clone, Debug, Default, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Duty {
-    #[default]
-    Fight,
-    Hold,
-    /// Stay within so far of where they start.
-    Guard(BoundedF32<10, 200>),
-    /// Go quietly round the force's route.
-    Patrol,
-    Attack(ForceName),
-    /// Go slowly round the force's route, whatever happens.
-    Cruise,
-    /// Circle the player, at their depth.
-    Stalk,
 }
 
 /// A `[[stage]]` of the file. Objectives are played in order, and finishing the last wins the
@@ -237,81 +175,6 @@ pub struct Trigger {
     pub then: Vec<MissionAction>,
     /// It may happen again after this long.
     pub again_s: Option<PerDifficulty<Seconds>>,
-}
-
-/// Something that may be true of a mission.
-#[derive(Clone, Debug, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Condition {
-    Reach(Spanned<Vec<Spanned<MapPoint>>>),
-    Sunk(ForceName),
-    SunkOf(ForceName, BoundedUsize<1, 24>),
-    Arrived(ForceName),
-    Gone(ForceName),
-    Near(ForceName, BoundedF32<5, 400>),
-    HullBelow(ForceName, Share),
-    /// The halocline lies between the player and the nearest of a force.
-    Across(ForceName),
-    Did(StatKind),
-    Doing(StatKind),
-    AtMost(StatKind, BoundedUsize<0, 99>),
-    Morse(Spanned<BoundedText<8>>),
-    AfterS(Seconds),
-    WithinS(Seconds),
-    DamageUnder(BoundedF32<0, 1000>),
-    Accuracy(Share),
-    Score(BoundedUsize<1, 60000>),
-    Not(Box<Condition>),
-    All(Vec<Condition>),
-}
-
-/// Something that the player does, or has done to them, which conditions can test and count.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum StatKind {
-    Ahead,
-    Fire,
-    Homing,
-    Ping,
-    Mask,
-    Surface,
-    Periscope,
-    Supplied,
-    Hurt,
-    Found,
-    Message,
-    /// Looks from the bow.
-    Bow,
-    /// Is under the halocline.
-    Below,
-    /// Has full tanks.
-    Aired,
-    /// Has a torpedo stopped by armour.
-    Parried,
-    /// Has a friend who is following their order.
-    Order,
-}
-
-impl StatKind {
-    /// In the order of their discriminants.
-    pub const ALL: [Self; 16] = [
-        Self::Ahead,
-        Self::Fire,
-        Self::Homing,
-        Self::Ping,
-        Self::Mask,
-        Self::Surface,
-        Self::Periscope,
-        Self::Supplied,
-        Self::Hurt,
-        Self::Found,
-        Self::Message,
-        Self::Bow,
-        Self::Below,
-        Self::Aired,
-        Self::Parried,
-        Self::Order,
-    ];
 }
 
 /// Something that a script makes happen.
@@ -430,72 +293,5 @@ impl MissionScript {
             .iter()
             .flat_map(|objective| &objective.begin);
         openings.chain(self.all_triggers().flat_map(|trigger| &trigger.then))
-    }
-}
-
-impl Condition {
-    /// The key that a file writes it with.
-    pub fn key(&self) -> &'static str {
-        match self {
-            Self::Reach(_) => "reach",
-            Self::Sunk(_) => "sunk",
-            Self::SunkOf(..) => "sunk_of",
-            Self::Arrived(_) => "arrived",
-            Self::Gone(_) => "gone",
-            Self::Near(..) => "near",
-            Self::HullBelow(..) => "hull_below",
-            Self::Across(_) => "across",
-            Self::Did(_) => "did",
-            Self::Doing(_) => "doing",
-            Self::AtMost(..) => "at_most",
-            Self::Morse(_) => "morse",
-            Self::AfterS(_) => "after_s",
-            Self::WithinS(_) => "within_s",
-            Self::DamageUnder(_) => "damage_under",
-            Self::Accuracy(_) => "accuracy",
-            Self::Score(_) => "score",
-            Self::Not(_) => "not",
-            Self::All(_) => "all",
-        }
-    }
-
-    /// The force that it names directly, if any.
-    pub fn force(&self) -> Option<&ForceName> {
-        match self {
-            Self::Sunk(name)
-            | Self::SunkOf(name, _)
-            | Self::Arrived(name)
-            | Self::Gone(name)
-            | Self::Near(name, _)
-            | Self::Across(name)
-            | Self::HullBelow(name, _) => Some(name),
-            _ => None,
-        }
-    }
-}
-
-impl Duty {
-    /// Whether a boat uses its tubes.
-    pub fn is_armed(&self) -> bool {
-        !matches!(self, Self::Hold | Self::Cruise | Self::Stalk)
-    }
-}
-
-impl Force {
-    pub fn team(&self) -> Team {
-        self.team.unwrap_or(Team::Red)
-    }
-
-    /// How fast its ships follow their route.
-    pub fn speed_m_per_s(&self) -> f32 {
-        self.speed_m_per_s.map_or(4.0, |speed| *speed)
-    }
-
-    /// The start points that are used at a difficulty.
-    pub fn start_points(&self, difficulty: u8) -> impl Iterator<Item = MapPoint> {
-        let count = self
-            .count
-            .map_or(self.at.len(), |count| *count.at(difficulty));
-        self.at.iter().take(count).map(|point| *point.get_ref())
     }
 }

@@ -11,7 +11,7 @@ use crate::sim::combat::ShipKind;
 pub enum PlaceUse {
     /// A boat starts there.
     Boat,
-    /// A beacon, a boat's waypoint, a crate or mines.
+    /// A beacon, a boat's waypoint, a crate, mines, a castaway or a searchlight.
     Water,
     /// A ship starts there, or passes through.
     Surface,
@@ -60,6 +60,8 @@ impl MissionScript {
         [(PlaceUse::Boat, self.start.get_mut())]
             .into_iter()
             .chain(self.forces.iter_mut().flat_map(Force::places_mut))
+            .chain((self.castaways.iter_mut()).map(|it| (PlaceUse::Water, it.at.get_mut())))
+            .chain((self.searchlights.iter_mut()).map(|it| (PlaceUse::Water, &mut it.at)))
             .chain(beacons.map(|it| (PlaceUse::Water, it.get_mut())))
     }
 }

@@ -45,6 +45,7 @@ pub fn of_mission(
     let goals = runner.script.medals.each_ref();
     let goals_met = goals.map(|goal| is_won && runner.conditions(battle).is_met(&goal.when));
     let met = goals_met.iter().filter(|&&is_met| is_met).count();
+    let rewards: u32 = runner.castaways.iter().map(|it| it.salvage()).sum();
     let percent = if is_won {
         PAY_PERCENT.at(difficulty) + met as u32 * GOAL_PERCENT
     } else {
@@ -57,7 +58,7 @@ pub fn of_mission(
         medal: is_won.then_some([Medal::Bronze, Medal::Silver, Medal::Gold][met]),
         goals_met,
         score: runner.score(),
-        salvage: pay(*runner.script.salvage as u32, percent, battle),
+        salvage: pay(*runner.script.salvage as u32, percent, battle) + rewards,
         combat_stats: battle.subs[PLAYER].combat_stats,
     })
 }

@@ -7,7 +7,7 @@ mod standings;
 
 use glam::Vec3;
 
-use super::runner::MissionRunner;
+use super::runner::{Castaway, MissionRunner, Searchlight};
 use super::script::ForceKind;
 use super::{
     Boss, CutsceneCamera, Debrief, ObjectiveView, Outcome, SceneInfo, SceneParams, SpecialAttack,
@@ -222,6 +222,21 @@ impl PlaySession {
     /// A mission's boats that have armour, or are making a special attack.
     pub fn bosses(&self) -> impl Iterator<Item = (SubId, &Boss)> {
         self.runner().into_iter().flat_map(|it| it.forces.bosses())
+    }
+
+    pub fn castaways(&self) -> &[Castaway] {
+        self.runner().map_or(&[], |runner| &runner.castaways)
+    }
+
+    pub fn castaways_mut(&mut self) -> &mut [Castaway] {
+        match &mut self.kind {
+            SessionKind::Mission(_, runner) => &mut runner.castaways,
+            _ => &mut [],
+        }
+    }
+
+    pub fn searchlights(&self) -> &[Searchlight] {
+        self.runner().map_or(&[], |runner| &runner.searchlights)
     }
 
     /// A special attack that the player has yet to get clear of, and the way to the boat that makes it.

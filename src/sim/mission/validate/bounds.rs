@@ -9,7 +9,7 @@ use super::variables::{Bound, Interval, Variable};
 use crate::base::maths::{FastMinMax, TICKS_PER_SECOND};
 use crate::sim::combat::{PERISCOPE_DEPTH_M, Ship, ShipKind, Sub, Supply, Team, Torpedo};
 use crate::sim::mission::script::{Force, ForceId, ForceKind, RouteEnd, StatKind};
-use crate::sim::mission::stats;
+use crate::sim::mission::{Castaway, stats};
 
 /// How far waves may lift or lower a boat that holds its depth.
 const HEAVE_M: f32 = 3.0;
@@ -36,6 +36,7 @@ pub fn interval(possible: &Possibilities, variable: Variable) -> Interval {
         }
         Variable::Damage => (zero, max_damage(possible)),
         Variable::Score => (zero, max_score(possible)),
+        Variable::Rescued => (zero, max_rescued(possible)),
         Variable::Accuracy if possible.has_target() => (Bound::new(-1.0, ""), one),
         Variable::Accuracy => (Bound::new(-1.0, ""), Bound::new(-1.0, NO_TARGET)),
         Variable::Doing(stat) | Variable::Did(stat) | Variable::Count(stat) => {
@@ -83,6 +84,7 @@ fn max_count(possible: &Possibilities, stat: StatKind) -> Bound {
         StatKind::Surface if lies_still && depth_m > Sub::SURFACED_M + HEAVE_M => too_deep,
         StatKind::Periscope if lies_still && depth_m > PERISCOPE_DEPTH_M + HEAVE_M => too_deep,
         StatKind::Order if !has_friend(possible) => "no blue boat has been spawned to take one",
+        StatKind::Lit if possible.script.searchlights.is_empty() => "there is no searchlight",
         StatKind::Bow if lies_still => AT_PERISCOPE,
         StatKind::Below if possible.world.halocline_y().is_none() => "this map has no layer",
         StatKind::Parried if !possible.has_armour() => "nothing has been given `armour` by then",
@@ -96,6 +98,15 @@ fn max_count(possible: &Possibilities, stat: StatKind) -> Bound {
         _ => return Bound::NONE,
     };
     Bound::new(0.0, never)
+}
+
+fn max_rescued(possible: &Possibilities) -> Bound {
+    let spots = (possible.script.castaways.iter()).map(|it| it.at.get_ref().xz());
+    let in_reach = spots.filter(|&spot| gap_m(possible, spot) < CRATE_M + Castaway::ALONGSIDE_M);
+    Bound::new(
+        in_reach.count() as f32,
+        "there are not so many castaways within reach",
+    )
 }
 
 fn has_periscope_up(possible: &Possibilities) -> bool {

@@ -54,10 +54,11 @@ impl<'a> Constraints<'a> {
 
     /// The variables narrowed so far that never fall during a mission.
     pub fn running_totals(&self) -> impl Iterator<Item = Variable> {
-        use Variable::{Count, Damage, Gone, MissionTicks, Score, Sunk};
+        use Variable::{Count, Damage, Gone, MissionTicks, Rescued, Score, Sunk};
         let variables = self.narrowed.iter().map(|(variable, _)| *variable);
-        (variables.filter(|it| matches!(it, Damage | Score | Count(_) | Sunk(_) | Gone(_))))
-            .chain([MissionTicks])
+        (variables
+            .filter(|it| matches!(it, Damage | Score | Rescued | Count(_) | Sunk(_) | Gone(_))))
+        .chain([MissionTicks])
     }
 
     /// Conditions are tested in turn within a tick, and triggers act between them. So the next
@@ -146,6 +147,7 @@ impl<'a> Constraints<'a> {
             Condition::DamageUnder(damage) => (Damage, **damage, false),
             Condition::Accuracy(share) => (Accuracy, **share, true),
             Condition::Score(score) => (Score, **score as f32, true),
+            Condition::Rescued(count) => (Rescued, **count as f32, true),
             Condition::Across(name) if holds => return self.require_afloat(id(name)),
             Condition::Across(_)
             | Condition::Morse(_)

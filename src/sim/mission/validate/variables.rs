@@ -9,6 +9,7 @@ pub enum Variable {
     MissionTicks,
     Damage,
     Score,
+    Rescued,
     /// Hits over shots, or -1 before the first hit.
     Accuracy,
     Doing(StatKind),

@@ -20,7 +20,7 @@ use crate::sim::Ambience;
 pub const BLOCK_M: f32 = 30.0;
 /// How many kinds of fish a map describes.
 pub const SPECIES: usize = 4;
-/// Every map of `romfs/maps/`, in the menu's order. Its indices are sent, so it grows only at the end.
+/// The maps of `romfs/maps/` that battles are fought on, in the menu's order. Its indices are sent, so it grows only at the end.
 pub const MAPS: [&str; 10] = [
     "reef",
     "canyon",

@@ -2,7 +2,8 @@
 
 use glam::Vec2;
 
-use super::promotion;
+use super::{promotion, results};
+use crate::app::career::morse_pay;
 use crate::app::screens::menus::context::MenuView;
 use crate::app::screens::menus::layout::PageLayout;
 use crate::app::screens::menus::page::{GameRequest, MenuAction, Page};
@@ -20,6 +21,34 @@ const SKILLS: [(LessonSkill, &str); 2] = [
     (LessonSkill::Listen, "Listening"),
 ];
 
+/// One for each skill, and the speed trainer's.
+const TABS: usize = SKILLS.len() + 1;
+
+/// Heads a page of the school. With no `open` skill, it is the speed trainer's.
+pub fn add_tabs(
+    layout: &mut PageLayout,
+    view: &MenuView,
+    lesson: usize,
+    open: Option<LessonSkill>,
+) {
+    layout.heading(view, "MORSE SCHOOL");
+    let [sending, listening] = SKILLS.map(|(skill, name)| {
+        (
+            name,
+            MenuAction::Replace(Page::Lessons(Exercise { lesson, skill })),
+        )
+    });
+    let speed = (
+        "Speed",
+        MenuAction::Replace(Page::SpeedTrainer(open.unwrap_or_default())),
+    );
+    layout.tabs(
+        view,
+        [sending, listening, speed],
+        open.map_or(TABS - 1, |skill| skill as usize),
+    );
+}
+
 /// The small line above a lesson's name.
 pub fn overline(exercise: Exercise) -> String {
     let skill = SKILLS[exercise.skill as usize].1.to_uppercase();
@@ -32,21 +61,14 @@ pub fn lay_out(layout: &mut PageLayout, view: &MenuView, first: Exercise) {
     let record = |lesson, skill| progress.lesson_record(syllabus, Exercise { lesson, skill });
     let lessons = &syllabus.lessons;
     let skill = first.skill;
-    layout.heading(view, "MORSE SCHOOL");
     let shown = layout
         .cursor
         .focus
-        .and_then(|focus| focus.checked_sub(SKILLS.len()));
+        .and_then(|focus| focus.checked_sub(TABS));
     let lesson = shown
-        .or(layout.cursor.item.map(|item| item - SKILLS.len()))
+        .or(layout.cursor.item.map(|item| item - TABS))
         .unwrap_or(first.lesson);
-    let tabs = SKILLS.map(|(skill, name)| {
-        (
-            name,
-            MenuAction::Replace(Page::Lessons(Exercise { lesson, skill })),
-        )
-    });
-    layout.tabs(view, tabs, skill as usize);
+    add_tabs(layout, view, lesson, Some(skill));
     layout.begin_buttons(first.lesson);
     for (lesson, listed) in lessons.iter().enumerate() {
         let shape = grid_cell(UNDER_TABS, [2, lessons.len().div_ceil(2)], lesson);
@@ -70,6 +92,16 @@ pub fn lay_out(layout: &mut PageLayout, view: &MenuView, first: Exercise) {
     let shown = &lessons[lesson];
     layout.banner(view, overline(Exercise { lesson, skill }), &shown.name);
     let top = &mut layout.top;
+    if let Some((goal, pay)) = morse_pay::next_for_exercise(&record(lesson, skill)) {
+        top.plate(NinePatch::Card, 260.0, 113.0, 130.0, 21.0);
+        top.text(
+            366.0,
+            120.0,
+            text_style(AMBER).right_aligned(),
+            format!("{goal} pays {pay}"),
+        );
+        top.icon(Icon::Salvage, 377.0, 124.0);
+    }
     top.plate(NinePatch::Card, 10.0, 138.0, 380.0, 92.0);
     let letters: String = shown
         .letters
@@ -155,21 +187,22 @@ pub fn lay_out_grade(layout: &mut PageLayout, view: &MenuView, run: &ExerciseRun
     ];
     let bottom = &mut layout.bottom;
     bottom.plate(NinePatch::Glass, 10.0, 33.0, 300.0, 124.0);
-    for ((name, value), top) in rows.into_iter().zip([46.0, 67.0, 88.0]) {
+    for ((name, value), top) in rows.into_iter().zip([43.0, 59.0, 75.0]) {
         bottom.text(24.0, top, text_style(IVORY), name);
         bottom.text(296.0, top, text_style(PHOSPHOR).right_aligned(), value);
     }
-    rule(bottom, 24.0, 108.0, 272.0);
-    bottom.text(24.0, 118.0, text_style(AMBER), "Exercises passed");
+    rule(bottom, 24.0, 124.0, 272.0);
+    results::add_salvage_earned(bottom, view.profile.career.earnings.salvage);
+    bottom.text(24.0, 91.0, text_style(IVORY), "Exercises passed");
     bottom.text(
         296.0,
-        118.0,
-        text_style(AMBER).right_aligned(),
+        91.0,
+        text_style(PHOSPHOR).right_aligned(),
         format!("{passed} / {all}"),
     );
     for (share, alpha) in [(1.0, 0.2), (passed as f32 / all as f32, 1.0)] {
         bottom.add(DrawItem::Fill(
-            Shape::rectangle(24.0, 135.0, 272.0 * share, 8.0),
+            Shape::rectangle(24.0, 107.0, 272.0 * share, 8.0),
             PHOSPHOR.with_alpha(alpha),
         ));
     }
@@ -182,6 +215,10 @@ pub fn lay_out_grade(layout: &mut PageLayout, view: &MenuView, run: &ExerciseRun
         .filter(|_| grade.medal().is_some())
         .map(|next| ("Next", start(next)))
         .into_iter())
+    .chain((passed == all).then_some((
+        "Speed",
+        MenuAction::Open(Page::SpeedTrainer(run.exercise.skill)),
+    )))
     .chain([
         ("Again", start(run.exercise)),
         ("Lessons", MenuAction::Open(Page::Lessons(run.exercise))),

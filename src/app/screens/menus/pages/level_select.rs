@@ -5,8 +5,8 @@
 
 use glam::Vec2;
 
-use super::briefing;
 use super::chart::add_chart;
+use super::{briefing, story};
 use crate::app::input::Buttons;
 use crate::app::save::HIGH_SCORES;
 use crate::app::screens::menus::context::MenuView;
@@ -50,7 +50,18 @@ pub fn lay_out(layout: &mut PageLayout, view: &MenuView, first: Scene) {
     };
     let pages = list_pages(view, first, per_page);
     let page = (pages.iter().position(|page| page.contains(&first))).unwrap_or(0);
-    let scenes = &pages[page];
+    let progress = &view.profile.progress;
+    let is_story = matches!(first, Scene::Mission(_));
+    let whole_story = Vec::from_iter(Scene::story());
+    let scenes = if is_story { &whole_story } else { &pages[page] };
+    let first_focus = match progress.next_in_story() {
+        Some(next)
+            if first == Scene::LAST_MISSION && progress.has_won(first) && next.is_heist() =>
+        {
+            next
+        }
+        _ => first,
+    };
     let settings = &view.profile.settings;
     layout.heading(
         view,
@@ -63,15 +74,23 @@ pub fn lay_out(layout: &mut PageLayout, view: &MenuView, first: Scene) {
     );
     layout.has_chart = true;
     add_difficulty_tabs(layout, view);
-    let shown = layout.begin_buttons(scenes.iter().position(|&scene| scene == first).unwrap_or(0));
+    let shown = layout.begin_buttons(
+        scenes
+            .iter()
+            .position(|&scene| scene == first_focus)
+            .unwrap_or(0),
+    );
     for (index, &scene) in scenes.iter().enumerate() {
-        add_scene_button(
-            layout,
-            view,
-            grid_cell(UNDER_TABS, grid, index),
-            scene,
-            index + 1,
-        );
+        if is_story && scene.is_heist() {
+            story::add_boarding_button(layout, view, story::button_shape(index), scene);
+            continue;
+        }
+        let shape = if is_story {
+            story::button_shape(index)
+        } else {
+            grid_cell(UNDER_TABS, grid, index)
+        };
+        add_scene_button(layout, view, shape, scene, index + 1);
     }
     if first.is_battle() {
         add_mode_button(layout, settings.mode, grid_cell(UNDER_TABS, grid, per_page));
@@ -91,7 +110,31 @@ pub fn lay_out(layout: &mut PageLayout, view: &MenuView, first: Scene) {
             MenuAction::Replace(Page::LevelSelect(pages[next][0])),
         );
     }
+    if is_story && progress.next_in_story().is_none() {
+        let ending = MenuAction::Open(Page::Ending(Scene::Salvage(Scene::HEISTS), 0));
+        if pages.len() > 1 {
+            layout.shortcuts.push((Buttons::Y, ending));
+        } else {
+            layout.middle_button(view, Buttons::Y, "Ending", ending);
+        }
+    }
+    if let Some(&scene) = scenes.get(shown).filter(|_| is_story) {
+        story::describe(&mut layout.top, view, scene);
+    }
     match scenes.get(shown) {
+        Some(&scene) if is_story && !progress.has_reached(scene) => {
+            layout.banner(
+                view,
+                format!("PART {} OF {}", shown + 1, scenes.len()),
+                "Sealed orders",
+            );
+            let before = if progress.has_won(Scene::LAST_MISSION) {
+                shown
+            } else {
+                shown.min(Scene::MISSIONS.into())
+            };
+            layout.caption(view, &format!("Win part {before} to open them."));
+        }
         Some(&scene) => describe(layout, view, scene),
         None if first.is_heist() => {
             layout.banner(view, scene_overline(Scene::ENDLESS), "A shared seed");
@@ -118,6 +161,15 @@ pub fn add_difficulty_tabs(layout: &mut PageLayout, view: &MenuView) {
     );
 }
 
+/// The action that starts a scene, or offers to continue it.
+pub fn start_action(view: &MenuView, scene: Scene) -> MenuAction {
+    if view.profile.progress.saved_heists(scene).is_empty() {
+        briefing::start_action(scene, view.content)
+    } else {
+        MenuAction::Open(Page::SavedHeists(scene))
+    }
+}
+
 /// Adds a scene's button, which shows how the player has done in it.
 fn add_scene_button(
     layout: &mut PageLayout,
@@ -137,7 +189,7 @@ fn add_scene_button(
             number,
         )
     };
-    if matches!(scene, Scene::Mission(number) if !progress.is_unlocked(number)) {
+    if matches!(scene, Scene::Mission(_)) && !progress.has_reached(scene) {
         layout.blank_button(shape, ButtonRole::Item, "Locked", MenuAction::Refuse);
         numeral(layout, DIM.scaled(0.7));
         return (layout.bottom).add(DrawItem::Icon(Icon::Lock, shape.centre, DIM.scaled(0.6)));
@@ -155,11 +207,7 @@ fn add_scene_button(
     };
     let verb = if scene.is_heist() { "Board" } else { "Dive" };
     let is_saved = !progress.saved_heists(scene).is_empty();
-    let action = if is_saved {
-        MenuAction::Open(Page::SavedHeists(scene))
-    } else {
-        briefing::start_action(scene, view.content)
-    };
+    let action = start_action(view, scene);
     let colour = layout.blank_button(shape, ButtonRole::Item, verb, action);
     let record = progress.record(scene);
     let best = (record.scores.first()).map(|(best, _)| format!("Best {best}"));
@@ -198,7 +246,14 @@ fn add_scene_button(
             return (layout.bottom).text(right - 10.0, middle - 4.0, ink, best.unwrap_or_default());
         }
         if !matches!(scene, Scene::Own(_)) {
-            numeral(layout, AMBER);
+            numeral(
+                layout,
+                if story::has_left_somebody(view, scene) {
+                    RED
+                } else {
+                    AMBER
+                },
+            );
         }
     }
     let medal = medal_rank(record.medal(view.profile.settings.difficulty));
@@ -228,12 +283,6 @@ fn add_mode_button(layout: &mut PageLayout, mode: MatchMode, shape: Shape) {
 
 fn describe(layout: &mut PageLayout, view: &MenuView, scene: Scene) {
     let progress = &view.profile.progress;
-    if let Scene::Mission(number) = scene
-        && !progress.is_unlocked(number)
-    {
-        layout.banner(view, scene_overline(scene), "Sealed orders");
-        return layout.caption(view, &format!("Win mission {} to open them.", number - 1));
-    }
     let Some(info) = view.content.info(scene) else {
         let diagnostic = view.content.diagnostic(scene);
         return diagnostic

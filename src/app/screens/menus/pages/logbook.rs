@@ -1,4 +1,4 @@
-//! The logbook's three tabs: the ranks and what they open, the player's records, and feats.
+//! The logbook's tabs: the ranks and what they open, the player's records, feats and rescues.
 
 use glam::Vec2;
 
@@ -16,13 +16,15 @@ use crate::app::ui::menu::{ButtonRole, DrawItem, Icon, NinePatch};
 use crate::app::ui::{AMBER, Clock, DIM, INK, IVORY, PHOSPHOR, Shape, text_style};
 use crate::base::assets::Colour;
 use crate::base::rank::Rank;
+use crate::sim::lessons::LessonSkill;
 use crate::sim::mission::{Medal, PatrolPart, Scene};
 use crate::sim::sea::map::MAPS;
 
-const TABS: [(LogbookTab, &str); 3] = [
+const TABS: [(LogbookTab, &str); 4] = [
     (LogbookTab::Ranks, "Ranks"),
     (LogbookTab::Records, "Records"),
     (LogbookTab::Feats, "Feats"),
+    (LogbookTab::Rescues, "Rescues"),
 ];
 const FEAT_COLUMNS: usize = 8;
 /// Stands for a record that has yet to be set.
@@ -37,6 +39,7 @@ pub fn lay_out(layout: &mut PageLayout, view: &MenuView, tab: LogbookTab) {
         LogbookTab::Ranks => add_ranks(layout, view),
         LogbookTab::Records => add_records(layout, view),
         LogbookTab::Feats => add_feats(layout, view),
+        LogbookTab::Rescues => super::rescues::lay_out(layout, view),
     }
     // Nothing here is chosen, so the footer has no button for A.
     layout.footer_button(
@@ -52,11 +55,11 @@ pub fn lay_out(layout: &mut PageLayout, view: &MenuView, tab: LogbookTab) {
 }
 
 /// Adds a button that only has the top screen describe it, and returns the colour to write on it in.
-fn add_entry(layout: &mut PageLayout, shape: Shape) -> Colour {
+pub fn add_entry(layout: &mut PageLayout, shape: Shape) -> Colour {
     layout.blank_button(shape, ButtonRole::Item, "", MenuAction::FocusMoved)
 }
 
-fn add_footnote(layout: &mut PageLayout, text: String) {
+pub fn add_footnote(layout: &mut PageLayout, text: String) {
     (layout.bottom).text(308.0, 216.0, text_style(PHOSPHOR).right_aligned(), text);
 }
 
@@ -193,6 +196,13 @@ fn sections(view: &MenuView) -> [Section; 7] {
             Quickest::Heist(number),
         )
     });
+    let speed = |name, skill| {
+        let best = progress.speed_record(skill).scores.first().copied();
+        row(
+            name,
+            or_none(best.map(|(wpm, _)| format!("{wpm} words a minute"))),
+        )
+    };
     let section = |icon, name, rows| Section { icon, name, rows };
     [
         section(
@@ -287,6 +297,8 @@ fn sections(view: &MenuView) -> [Section; 7] {
                 ),
                 of("Gold medals", gold_exercises.count(), exercises.len()),
                 best("Fastest sending", Best::SendingWpm, " words a minute"),
+                speed("Speed trainer, sending", LessonSkill::Send),
+                speed("Speed trainer, copying", LessonSkill::Listen),
                 total("Messages keyed at sea", Total::Messages),
             ],
         ),

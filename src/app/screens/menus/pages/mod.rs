@@ -12,20 +12,25 @@ mod captains;
 mod chart;
 mod controls;
 mod crew_notes;
+mod ending;
 pub mod keyboard;
 mod lessons;
 mod level_select;
 mod logbook;
 pub mod online;
+mod paint_colours;
 mod patrol;
 mod pause;
 mod promotion;
 pub mod replays;
+mod rescues;
 mod results;
 mod saved_heists;
 mod settings;
 mod shipyard;
+mod speed;
 mod standings;
+mod story;
 mod title;
 
 /// Fills an empty layout with a page: its two screens, its buttons and its sounds.
@@ -41,6 +46,9 @@ pub fn lay_out(page: Page, layout: &mut PageLayout, view: &MenuView) {
         }
         Page::Shipyard(kind) => shipyard::lay_out(layout, view, kind),
         Page::ConfirmPurchase(item) => shipyard::confirm_purchase(layout, view, item),
+        Page::PaintColours(slot) => paint_colours::lay_out(layout, view, slot),
+        Page::Ending(scene, card) => ending::lay_out(layout, view, scene, card),
+        Page::SpeedTrainer(skill) => speed::lay_out(layout, view, skill),
         Page::Settings(tab) => settings::lay_out(layout, view, tab),
         Page::Binding(action) => controls::binding_page(layout, view, action),
         Page::Pause(scene) => pause::lay_out(layout, view, scene),
@@ -80,6 +88,8 @@ pub fn lay_out(page: Page, layout: &mut PageLayout, view: &MenuView) {
         Page::Grade => {
             if let Some(run) = view.run {
                 lessons::lay_out_grade(layout, view, run);
+            } else if let Some(run) = view.speed_run {
+                speed::lay_out_result(layout, view, run);
             }
         }
     }

@@ -5,7 +5,7 @@ use glam::Vec2;
 use super::controls::controls_card;
 use super::online::lobby;
 use super::online::room_texts::cost_of_leaving;
-use super::{lessons, replays};
+use super::{lessons, replays, speed};
 use crate::app::input::Buttons;
 use crate::app::replays::SaveProgress;
 use crate::app::screens::menus::context::{MenuView, UnsavedProgress};
@@ -19,9 +19,11 @@ use crate::sim::mission::Scene;
 
 pub fn lay_out(layout: &mut PageLayout, view: &MenuView, scene: Scene) {
     let is_online = view.online_match.is_some();
-    let restart = view.run.map_or(GameRequest::Play(scene), |run| {
-        GameRequest::StartExercise(run.exercise)
-    });
+    let restart = match (view.run, view.speed_run) {
+        (Some(run), _) => GameRequest::StartExercise(run.exercise),
+        (_, Some(run)) => GameRequest::StartSpeedRun(run.skill),
+        _ => GameRequest::Play(scene),
+    };
     let [restart, leave, quit] =
         [restart, GameRequest::Leave, GameRequest::Quit].map(|request| match view.unsaved {
             UnsavedProgress::Nothing => MenuAction::Game(request),
@@ -64,7 +66,7 @@ pub fn lay_out(layout: &mut PageLayout, view: &MenuView, scene: Scene) {
     );
     layout.shortcuts.push((Buttons::SELECT, quit));
 
-    if view.run.is_none() && !view.is_replay {
+    if scene != Scene::MorseSchool && !view.is_replay {
         controls_card(layout, view, scene.is_heist());
     }
     layout.top.plate(NinePatch::Card, 110.0, 208.0, 180.0, 22.0);
@@ -106,6 +108,11 @@ pub fn confirm_abandon(
         (UnsavedProgress::Floor, GameRequest::Leave | GameRequest::Quit) => {
             "You can continue from the start of this floor."
         }
+        _ if !view.profile.career.earnings.rescued.is_empty()
+            && super::story::castaway_of(view, scene).is_some() =>
+        {
+            "Whoever you have rescued stays with you."
+        }
         (UnsavedProgress::Floor | UnsavedProgress::Session, _) => "Nothing of this sortie is kept.",
     };
     let (question, verb) = match request {
@@ -122,6 +129,8 @@ fn heading(layout: &mut PageLayout, view: &MenuView, scene: Scene) {
     if let Some(run) = view.run {
         let over = lessons::overline(run.exercise);
         layout.banner(view, over, &run.lesson.name);
+    } else if let Some(run) = view.speed_run {
+        layout.banner(view, speed::OVERLINE, speed::name(run.skill));
     } else if let Some(info) = view.content.info(scene) {
         let over = if is_online {
             "THE MATCH GOES ON MEANWHILE".into()

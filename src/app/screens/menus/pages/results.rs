@@ -3,7 +3,7 @@
 use glam::Vec2;
 
 use super::level_select::add_high_scores;
-use super::{briefing, promotion, replays, standings};
+use super::{briefing, ending, promotion, replays, standings, story};
 use crate::app::save::ItemKind;
 use crate::app::screens::menus::context::{MenuView, SceneResult};
 use crate::app::screens::menus::layout::PageLayout;
@@ -11,7 +11,7 @@ use crate::app::screens::menus::page::{GameRequest, MenuAction, Page};
 use crate::app::screens::menus::widgets::{
     CHOICE_ROW, MEDAL_TICK, medal_card, medal_rank, paragraph, rule, tick_box,
 };
-use crate::app::ui::menu::{DrawItem, Icon, NinePatch};
+use crate::app::ui::menu::{DisplayList, DrawItem, Icon, NinePatch};
 use crate::app::ui::{AMBER, Clock, DIM, IVORY, LINE, PHOSPHOR, RED, Shape, text_style};
 use crate::audio::Sound;
 use crate::base::assets::Colour;
@@ -76,14 +76,7 @@ pub fn lay_out(layout: &mut PageLayout, view: &MenuView, result: &SceneResult) {
         );
     }
     rule(bottom, 24.0, 124.0, 272.0);
-    bottom.text(24.0, 136.0, text_style(AMBER), "Salvage earned");
-    bottom.text(
-        280.0,
-        132.0,
-        text_style(AMBER).large().right_aligned(),
-        format!("+{}", debrief.salvage),
-    );
-    bottom.icon(Icon::Salvage, 291.0, 140.0);
+    add_salvage_earned(bottom, debrief.salvage);
 
     if scene.is_patrol() {
         let onward = MenuAction::Game(GameRequest::Play(Scene::PATROL));
@@ -93,26 +86,52 @@ pub fn lay_out(layout: &mut PageLayout, view: &MenuView, result: &SceneResult) {
         return promotion::add_earnings(layout, view);
     }
     let sequel = SceneResult::sequel(scene).filter(|_| debrief.outcome == Outcome::Won);
+    story::add_news(&mut layout.top, view, scene, sequel);
+    let has_ending = debrief.outcome == Outcome::Won && !ending::epilogue(view, scene).is_empty();
+    let shop = if view.profile.career.earnings.rescued.is_empty() {
+        ItemKind::Boats
+    } else {
+        ItemKind::Crew
+    };
     let choices: Vec<_> = (sequel
-        .map(|next| ("Next", briefing::start_action(next, view.content)))
+        .map(|next| {
+            (
+                if next.is_heist() { "Board" } else { "Next" },
+                briefing::start_action(next, view.content),
+            )
+        })
         .into_iter())
+    .chain(has_ending.then_some(("The end", MenuAction::Open(Page::Ending(scene, 0)))))
     .chain([
         ("Again", MenuAction::Game(GameRequest::Play(scene))),
-        (
-            "Shipyard",
-            MenuAction::Open(Page::Shipyard(ItemKind::Boats)),
-        ),
+        ("Shipyard", MenuAction::Open(Page::Shipyard(shop))),
         ("Menu", MenuAction::Game(GameRequest::Leave)),
     ])
     .collect();
     let is_done = sequel.is_none() && debrief.outcome == Outcome::Won && scene.is_heist();
-    layout.begin_buttons(if is_done { choices.len() - 1 } else { 0 });
+    layout.begin_buttons(if is_done && !has_ending {
+        choices.len() - 1
+    } else {
+        0
+    });
     layout.button_row(CHOICE_ROW, &choices);
     if scene.is_battle() {
         replays::add_save_button(layout, view, 160.0);
     }
     layout.footer(view, Some(("Menu", MenuAction::Game(GameRequest::Leave))));
     promotion::add_earnings(layout, view);
+}
+
+/// Adds the last row of a report.
+pub fn add_salvage_earned(bottom: &mut DisplayList, salvage: u32) {
+    bottom.text(24.0, 136.0, text_style(AMBER), "Salvage earned");
+    bottom.text(
+        280.0,
+        132.0,
+        text_style(AMBER).large().right_aligned(),
+        format!("+{}", salvage),
+    );
+    bottom.icon(Icon::Salvage, 291.0, 140.0);
 }
 
 fn heist_rows(rating: Rating) -> [Option<(&'static str, String)>; 5] {

@@ -67,6 +67,11 @@ fn offer(item: ShopItem, view: &MenuView) -> (&'static str, String, MenuAction) 
             ("No berth", "Put somebody ashore first", MenuAction::Refuse)
         }
         ItemKind::Crew => ("Take aboard", "Hired, and ashore", equip),
+        ItemKind::Paints if is_equipped => (
+            "Colours",
+            "In use: choose it to set its colours",
+            MenuAction::Open(Page::PaintColours(0)),
+        ),
         _ if is_equipped => ("In use", "In use", MenuAction::Refuse),
         _ => ("Use", "Yours", equip),
     };

@@ -46,7 +46,7 @@ pub fn lay_out(layout: &mut PageLayout, view: &MenuView) {
         (
             Icon::Flag,
             "Campaign",
-            "Twelve missions. The first will teach you the boat.",
+            "Twelve missions, and three boardings to end the story. The first will teach you the boat.",
             open(Page::LevelSelect(next)),
         ),
         (
@@ -156,15 +156,13 @@ pub fn lay_out(layout: &mut PageLayout, view: &MenuView) {
                 .text(left + 32.0, middle - 4.0, text_style(colour), name),
         }
     }
-    let ahead = view
-        .content
-        .info(next)
-        .filter(|_| progress.next_mission().is_some());
+    let ahead = (progress.next_in_story()).and_then(|next| view.content.info(next));
+    let is_told = |scene: &Scene| progress.has_reached(*scene) && progress.has_won(*scene);
     layout.bottom.text(
         52.0,
         66.0,
         text_style(PHOSPHOR),
-        ahead.map_or("Every mission is won".into(), |info| {
+        ahead.map_or("The story is told".into(), |info| {
             format!("Next: {}", info.name)
         }),
     );
@@ -172,7 +170,11 @@ pub fn lay_out(layout: &mut PageLayout, view: &MenuView) {
         201.0,
         46.0,
         text_style(AMBER).right_aligned(),
-        format!("{} / {}", progress.missions_won(), Scene::MISSIONS),
+        format!(
+            "{} / {}",
+            Scene::story().filter(is_told).count(),
+            Scene::story().count()
+        ),
     );
     layout.bottom.text(
         164.0,

@@ -1,6 +1,10 @@
 //! The paints of the shipyard, as in `romfs/paints.toml`.
 
+mod job;
+
 use serde::Deserialize;
+
+pub use job::{PaintJob, SWATCHES};
 
 use super::{
     BoundedF32, BoundedUsize, Colour, Diagnostic, FormatVersion, Storage, TextFile, parse_toml,
@@ -106,7 +110,11 @@ pub fn parse_paints(file: &TextFile) -> Result<Vec<Paint>, Diagnostic> {
         }
         Some(_) => {}
     }
-    for (index, Paint { id, coats, .. }) in paints.iter().enumerate() {
+    for (index, paint) in paints.iter().enumerate() {
+        let Paint { id, coats, .. } = paint;
+        if let Some(cause) = job::why_unfit(paint) {
+            return Err(file.diagnostic_at(at(id), cause));
+        }
         if paints[..index].iter().any(|earlier| earlier.id == *id) {
             return Err(file.diagnostic_at(at(id), format!("there are two paints `{id}`")));
         }
@@ -131,6 +139,7 @@ mod tests {
             (works.replace("= 0", "= 5"), ":3: every boat"),
             (format!("{works}{}", &works[12..]), ":7: there are two"),
             (format!("{works}{backward}"), ":3: a coat of"),
+            (works.replace("works", "a/b"), ":3: the id `a/b`"),
             (format!("{works}rank = 2"), ":3: every boat"),
             (format!("{works}rank = 31"), "31 is not from 1 to 30"),
             ("version = 1\npaint = []".into(), ":1: there is no paint"),

@@ -1,5 +1,7 @@
 //! Saves, on a card that fails.
 
+mod versions;
+
 use std::path::Path;
 
 use super::envelope::{DecodedSave, VERSION, decode, encode};
@@ -166,7 +168,7 @@ fn a_thing_is_bought_once_and_only_with_enough_salvage() {
 fn a_win_opens_the_next_mission_and_the_best_medal_and_scores_are_kept() {
     let mut progress = Progress::default();
     finish(&mut progress, Scene::Mission(1), 2, None, None);
-    assert!(!progress.is_unlocked(2));
+    assert!(!progress.has_reached(Scene::Mission(2)));
     for medal in [Medal::Gold, Medal::Bronze] {
         finish(&mut progress, Scene::Mission(1), 2, Some(medal), None);
     }
@@ -175,7 +177,7 @@ fn a_win_opens_the_next_mission_and_the_best_medal_and_scores_are_kept() {
         [1, 2, 3].map(|difficulty| record.medal(difficulty)),
         [None, Some(Medal::Gold), None]
     );
-    assert!(progress.is_unlocked(2) && !progress.is_unlocked(3));
+    assert!(progress.has_reached(Scene::Mission(2)) && !progress.has_reached(Scene::Mission(3)));
     let places = [50, 70, 0, 60, 60, 90, 10, 80]
         .map(|score| finish(&mut progress, Scene::Periscope(1), 1, None, Some(score)));
     assert_eq!(
@@ -195,38 +197,6 @@ fn a_win_opens_the_next_mission_and_the_best_medal_and_scores_are_kept() {
         progress.record(Scene::Periscope(1)).scores.len(),
         HIGH_SCORES
     );
-}
-
-#[test]
-fn a_version_1_save_opens_and_keeps_the_ids_that_this_game_does_not_know() {
-    let sample = RepoStorage
-        .read(Path::new(concat!(
-            env!("CARGO_MANIFEST_DIR"),
-            "/tests/samples/save-v1.bin"
-        )))
-        .unwrap();
-    let DecodedSave::Valid(7, mut progress) = decode(&sample) else {
-        panic!("{:?}", decode(&sample));
-    };
-    assert_eq!(
-        (
-            progress.salvage,
-            progress.missions_won(),
-            progress.outfit.boat.as_str()
-        ),
-        (1250, 2, "sprat")
-    );
-    assert_eq!(
-        progress.record(Scene::Mission(2)).medal(2),
-        Some(Medal::Silver)
-    );
-    assert_eq!(
-        progress.record(Scene::Periscope(1)).scores,
-        [(4200, 2), (1800, 1)]
-    );
-    progress.buy(ItemKind::Boats, "limpet", 500, Rank::FIRST);
-    let again = String::from_utf8_lossy(&encode(VERSION, 8, &progress)).into_owned();
-    assert!(again.contains("kraken") && again.contains("mission-99"));
 }
 
 #[test]
@@ -315,17 +285,6 @@ fn one_heist_too_many_takes_the_place_of_the_least_advanced() {
 }
 
 #[test]
-fn a_version_2_save_opens_with_its_heists() {
-    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/samples/save-v2.bin");
-    let sample = RepoStorage.read(Path::new(path)).unwrap();
-    let DecodedSave::Valid(8, progress) = decode(&sample) else {
-        panic!("{:?}", decode(&sample));
-    };
-    assert_eq!((progress.salvage, progress.missions_won()), (1250, 2));
-    assert_eq!(progress.saved_heists(Scene::ENDLESS), [checkpoint(4)]);
-}
-
-#[test]
 fn a_record_that_was_saved_under_a_decomposed_name_is_still_its_scenes() {
     let name = "maps/e\u{301}te\u{301}";
     let mut progress = Progress::default();
@@ -333,39 +292,6 @@ fn a_record_that_was_saved_under_a_decomposed_name_is_still_its_scenes() {
     let card = FakeSdCard::with_files(&[("save-1a.bin", &encode(VERSION, 1, &progress))]);
     let scene = Scene::from_name(name).unwrap();
     assert_eq!(start(&card).progress.record(scene).won, 3);
-}
-
-fn sample(version: u32) -> Progress {
-    let folder = env!("CARGO_MANIFEST_DIR");
-    let path = format!("{folder}/tests/samples/save-v{version}.bin");
-    match decode(&RepoStorage.read(Path::new(&path)).unwrap()) {
-        DecodedSave::Valid(_, progress) => *progress,
-        other => panic!("{other:?}"),
-    }
-}
-
-#[test]
-fn older_saves_start_at_the_rank_that_their_records_deserve_and_keep_it() {
-    for version in [1, 2] {
-        let progress = sample(version);
-        // Two missions and a round at the periscope, with their medals.
-        assert_eq!(progress.logbook.rank().to_string(), "4", "{version}");
-        let again = decode(&encode(VERSION, 1, &progress));
-        assert_eq!(again, DecodedSave::Valid(1, Box::new(progress)));
-    }
-    assert_eq!(sample(2).logbook.best(Best::EndlessFloors), Some(4));
-}
-
-#[test]
-fn a_version_3_save_opens_with_its_logbook() {
-    let logbook = sample(3).logbook;
-    assert_eq!(
-        (logbook.experience(), logbook.total(Total::Seconds) / 60),
-        (898, 1)
-    );
-    let feats = [Feat::FirstBlood, Feat::OverTheHorizon, Feat::TwoBirds];
-    assert!(logbook.feats().iter().eq(feats));
-    assert_eq!(logbook.best(Best::EndlessFloors), Some(4));
 }
 
 #[test]
@@ -412,4 +338,22 @@ fn two_games_add_up_their_experience_and_a_feat_that_both_earn_pays_once() {
     );
     let times = [1, 2].map(|boat| kept.quickest_ticks(Quickest::Heist(boat)));
     assert_eq!(times, [Some(130), None]);
+}
+
+#[test]
+fn two_games_keep_each_others_colours_and_do_not_bring_back_those_that_were_reset() {
+    let mut before = Progress::default();
+    before.set_paint_colour(0, 5);
+    let card = FakeSdCard::with_files(&[("save-1a.bin", &encode(VERSION, 1, &before))]);
+    let [mut first, mut second] = [(); 2].map(|()| start(&card));
+    first.progress.reset_paint_colours();
+    first.progress.outfit.paint = "tiger".into();
+    first.progress.set_paint_colour(1, 7);
+    second.progress.outfit.paint = "orca".into();
+    second.progress.set_paint_colour(0, 9);
+    for mut game in [first, second] {
+        game.slots.unwrap().save(&card, &mut game.progress).unwrap();
+    }
+    let kept = [("orca".into(), vec![9]), ("tiger".into(), vec![0, 7])];
+    assert_eq!(start(&card).progress.paint_choices, kept.into());
 }
