@@ -13,7 +13,7 @@ pub fn unsaved(flow: &Flow, services: &Services) -> UnsavedProgress {
         _ if flow.replay_saver.is_fetching() => UnsavedProgress::Replay,
         (SaveState::Result(_), _) => UnsavedProgress::Nothing,
         (_, Scene::PATROL) => UnsavedProgress::Nothing,
-        (_, Scene::Patrol(_)) => UnsavedProgress::Leg,
+        (_, Scene::Patrol(_)) if services.profile.is_saved() => UnsavedProgress::Leg,
         (SaveState::Floor(..), _) if services.profile.is_saved() => UnsavedProgress::Floor,
         _ if flow.loader.seat.is_some() => UnsavedProgress::Seat,
         _ if flow.loader.online_match().is_some() => UnsavedProgress::Nothing,

@@ -1,5 +1,6 @@
 //! Makes a node's mission from the file of its kind, and the heist that may follow it.
 
+use super::chart::SHEETS;
 use super::rules::PatrolRules;
 use super::{LegKind, Modifier, Node};
 use crate::base::assets::{
@@ -128,7 +129,9 @@ impl Leg<'_> {
         };
         let class = BoatClass::load(storage, ids[0].get_ref())?;
         let mut def = HeistDef::load(storage, "boarding")?;
-        def.keep_one_floor(sheet, self.node.seed, tries);
+        let each = (def.floor_count() / SHEETS).max(1);
+        let depth = sheet * each + Rng::new(self.node.seed.into(), "deck").below(each);
+        def.keep_one_floor(depth, self.node.seed, tries);
         def.boat = class.model.parse().map_err(Diagnostic::new)?;
         def.map = self.node.map.parse().map_err(Diagnostic::new)?;
         def.prize = prize.prop.clone().unwrap_or(def.prize);

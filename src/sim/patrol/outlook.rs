@@ -112,9 +112,12 @@ impl<'a> Outlook<'a> {
     /// The settings of its leg, or of its boarding.
     pub fn scene_params(self, part: PatrolPart) -> SceneParams {
         let state = &self.patrol.state;
+        // A boss that is fought again lies elsewhere, so that it does not go the same way.
+        let is_boss = self.patrol.kind(self.id).role.is_boss();
+        let attempt = u64::from(is_boss) * u64::from(state.tows_used);
         SceneParams {
             scene: Scene::Patrol(part),
-            seed: self.patrol.chart.node(self.id).seed.into(),
+            seed: u64::from(self.patrol.chart.node(self.id).seed) + attempt,
             difficulty: state.difficulty,
             mode: Default::default(),
             online_seat: None,

@@ -29,11 +29,18 @@ pub struct PatrolFixture {
     worlds: Vec<(&'static str, World)>,
 }
 
-/// A patrol that has been played, and each leg of it. A leg that was stuck has no result, and is the
-/// last.
+pub struct LoggedLeg {
+    id: NodeId,
+    /// Its last objective.
+    task: String,
+    /// `None` if it was stuck, which ends the patrol.
+    debrief: Option<Debrief>,
+}
+
+/// A patrol that has been played.
 pub struct Logged {
     pub patrol: Patrol,
-    pub legs: Vec<(NodeId, Option<Debrief>)>,
+    pub legs: Vec<LoggedLeg>,
 }
 
 impl PatrolFixture {
@@ -57,6 +64,24 @@ impl PatrolFixture {
         Patrol::new(self.rules.clone(), state)
     }
 
+    /// The patrol of seed 1, when it has come to the first node of a role.
+    #[cfg(test)]
+    pub fn at(&self, role: super::Role, difficulty: u8, phase: Phase) -> Patrol {
+        let patrol = self.start(1, difficulty);
+        let mut nodes = (0..super::LEGS).flat_map(|depth| patrol.chart.column(depth));
+        let NodeId { depth, lane } = nodes.find(|&id| patrol.kind(id).role == role).unwrap();
+        let visit = super::Visit {
+            lane: lane as u8,
+            is_lost: false,
+        };
+        let state = PatrolState {
+            route: vec![visit; depth + 1],
+            phase,
+            ..patrol.state.clone()
+        };
+        Patrol::new(self.rules.clone(), state)
+    }
+
     /// The start of a node's leg, and its world.
     pub fn session(&self, patrol: &Patrol, id: NodeId) -> (PlaySession, World) {
         let outlook = patrol.outlook(id);
@@ -69,9 +94,13 @@ impl PatrolFixture {
     }
 
     /// Plays the leg in hand to its result, unless it is stuck.
-    pub fn sail(&self, patrol: &mut Patrol, helm: Helm) -> Option<Debrief> {
-        let (mut session, world) = self.session(patrol, patrol.here()?);
+    fn sail(&self, patrol: &mut Patrol, id: NodeId, helm: Helm) -> LoggedLeg {
+        let (mut session, world) = self.session(patrol, id);
+        let mut task = String::new();
         while session.result().is_none() && session.battle.tick < PATIENCE_TICKS {
+            if let Some(view) = session.objective().filter(|view| view.text != task) {
+                task = view.text.into();
+            }
             match helm {
                 Helm::Autopilot => step_autopilot(&mut session, &world),
                 Helm::Nobody => session.step(&world, Controls::default()),
@@ -79,7 +108,11 @@ impl PatrolFixture {
             patrol.watch_leg(&session);
         }
         patrol.finish_leg(&session);
-        session.result().cloned()
+        LoggedLeg {
+            id,
+            task,
+            debrief: session.result().cloned(),
+        }
     }
 
     /// The start of the boarding in hand.
@@ -91,7 +124,7 @@ impl PatrolFixture {
     }
 
     /// Plays the boarding in hand, and gives it up if it is stuck.
-    pub fn board(patrol: &mut Patrol, helm: Helm) {
+    fn board(patrol: &mut Patrol, helm: Helm) {
         let mut heist = Self::heist(patrol);
         let mut autopilot = HeistAutopilot::default();
         for _ in 0..PATIENCE_TICKS {
@@ -120,11 +153,11 @@ impl PatrolFixture {
         while let Some(choice) = choose(&patrol).filter(|_| !patrol.state().is_over()) {
             assert!(patrol.choose(choice), "{choice:?}");
             match (patrol.state().phase, patrol.here()) {
-                (Phase::AtSea, Some(id)) => legs.push((id, self.sail(&mut patrol, helm))),
+                (Phase::AtSea, Some(id)) => legs.push(self.sail(&mut patrol, id, helm)),
                 (Phase::Aboard(_), _) => Self::board(&mut patrol, helm),
                 _ => {}
             }
-            if legs.last().is_some_and(|(_, debrief)| debrief.is_none()) {
+            if legs.last().is_some_and(|leg| leg.debrief.is_none()) {
                 break;
             }
         }
@@ -155,7 +188,7 @@ impl Logged {
             state.boardings[0],
             state.salvage,
         );
-        for (id, debrief) in &self.legs {
+        for LoggedLeg { id, task, debrief } in &self.legs {
             let node = self.patrol.chart.node(*id);
             let modifier = self.patrol.outlook(*id).modifier();
             let result = debrief.as_ref().map_or("stuck".into(), |it| {
@@ -166,7 +199,7 @@ impl Logged {
                 )
             });
             text += &format!(
-                "\n    {} {} risk {} {}: {result}",
+                "\n    {} {} risk {} {}: {result} ({task})",
                 self.patrol.kind(*id).id,
                 node.map,
                 node.risk,

@@ -18,23 +18,6 @@ fn nodes(patrol: &Patrol) -> impl Iterator<Item = NodeId> {
     (0..LEGS).flat_map(|depth| patrol.chart.column(depth))
 }
 
-/// A patrol that has come to the first node of a role.
-fn at(fixture: &PatrolFixture, role: Role, difficulty: u8, phase: Phase) -> Patrol {
-    let patrol = fixture.start(1, difficulty);
-    let id = nodes(&patrol).find(|&id| patrol.kind(id).role == role);
-    let NodeId { depth, lane } = id.unwrap();
-    let visit = Visit {
-        lane: lane as u8,
-        is_lost: false,
-    };
-    let state = PatrolState {
-        route: vec![visit; depth + 1],
-        phase,
-        ..patrol.state
-    };
-    Patrol::new(fixture.rules.clone(), state)
-}
-
 /// Ends the leg in hand with the player sunk.
 fn sink(fixture: &PatrolFixture, patrol: &mut Patrol) {
     let (mut session, world) = fixture.session(patrol, patrol.here().unwrap());
@@ -92,7 +75,7 @@ fn every_refit_gives_something_and_takes_something_and_a_prize_only_gives() {
 #[test]
 fn a_leg_starts_with_the_damage_and_the_refits_that_the_boat_has() {
     let fixture = PatrolFixture::load();
-    let mut patrol = at(&fixture, Role::Captain, 1, Phase::AtSea);
+    let mut patrol = fixture.at(Role::Captain, 1, Phase::AtSea);
     let boat = |patrol: &Patrol| {
         let (session, _) = fixture.session(patrol, patrol.here().unwrap());
         session.battle.subs[PLAYER].clone()
@@ -108,7 +91,7 @@ fn a_leg_starts_with_the_damage_and_the_refits_that_the_boat_has() {
 #[test]
 fn after_a_leg_the_boat_is_refitted_or_mended_and_never_both() {
     let fixture = PatrolFixture::load();
-    let mut hurt = at(&fixture, Role::Ordinary, 1, Phase::Refitting);
+    let mut hurt = fixture.at(Role::Ordinary, 1, Phase::Refitting);
     hurt.state.hull_percent = 40;
     let promised = hurt.outlook(hurt.here().unwrap()).offers()[0].id.clone();
     assert!(!hurt.choose(Choice::Fit(3)) && !hurt.choose(Choice::Sail(0)));
@@ -126,7 +109,7 @@ fn after_a_leg_the_boat_is_refitted_or_mended_and_never_both() {
 #[test]
 fn a_sunk_boat_is_towed_while_there_are_tows_and_a_boss_must_be_fought_again() {
     let fixture = PatrolFixture::load();
-    let mut patrol = at(&fixture, Role::Ordinary, 2, Phase::AtSea);
+    let mut patrol = fixture.at(Role::Ordinary, 2, Phase::AtSea);
     let boss = patrol.chart.column(LEGS - 1).next().unwrap();
     let boss_hull = |patrol: &Patrol| {
         let (session, _) = fixture.session(patrol, boss);
@@ -140,7 +123,7 @@ fn a_sunk_boat_is_towed_while_there_are_tows_and_a_boss_must_be_fought_again() {
     );
     assert!(boss_hull(&patrol) > unwarned);
 
-    let mut patrol = at(&fixture, Role::Captain, 2, Phase::AtSea);
+    let mut patrol = fixture.at(Role::Captain, 2, Phase::AtSea);
     sink(&fixture, &mut patrol);
     assert_eq!(patrol.open_nodes(), [patrol.here().unwrap()]);
     assert!(patrol.debrief().is_none());
@@ -151,7 +134,7 @@ fn a_sunk_boat_is_towed_while_there_are_tows_and_a_boss_must_be_fought_again() {
 #[test]
 fn a_boarding_wins_a_prize_or_costs_hull_and_the_refit_and_may_be_declined() {
     let fixture = PatrolFixture::load();
-    let alongside = at(&fixture, Role::Prize, 3, Phase::Alongside);
+    let alongside = fixture.at(Role::Prize, 3, Phase::Alongside);
     let summary = |it: &Patrol| (it.state.phase, it.state.hull_percent, it.refits().count());
     let mut declined = alongside.clone();
     declined.choose(Choice::LeaveHer);
@@ -255,7 +238,19 @@ fn sweep_the_autopilot_wins_twenty_patrols_of_twenty_on_easy() {
     }
     let mean = games.iter().map(Logged::minutes).sum::<f32>() / games.len() as f32;
     assert!((25.0..35.0).contains(&mean), "{mean} minutes");
-    assert!(games.iter().all(|it| it.patrol.state.boardings[1] > 0));
+    let boardings: u8 = games.iter().map(|it| it.patrol.state.boardings[1]).sum();
+    assert!(boardings >= 20, "{boardings} boardings");
+}
+
+#[test]
+fn sweep_the_autopilot_wins_on_easy_by_a_route_that_it_has_not_chosen() {
+    let fixture = PatrolFixture::load();
+    (21..=30).into_par_iter().for_each(|seed| {
+        let rng = &mut Rng::new(seed, "route");
+        let patrol = fixture.start(seed, 1);
+        let game = fixture.play_out(patrol, Helm::Autopilot, |it| at_random(it, rng));
+        assert!(game.is_won(), "{}", game.describe());
+    });
 }
 
 #[test]

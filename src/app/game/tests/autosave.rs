@@ -5,12 +5,12 @@ use crate::app::save::Progress;
 use crate::base::testing::FakeSdCard;
 use crate::sim::heist::play::HeistPhase;
 
-fn saved_progress(card: &FakeSdCard) -> Progress {
+pub(super) fn saved_progress(card: &FakeSdCard) -> Progress {
     let options = Options::parse(["--data", "d"]).unwrap();
     Profile::open(card, &options).unwrap().progress
 }
 
-fn play_until(game: &mut Game, is_done: impl Fn(&Game) -> bool) {
+pub(super) fn play_until(game: &mut Game, is_done: impl Fn(&Game) -> bool) {
     for _ in 0..200_000 {
         if is_done(game) {
             return;

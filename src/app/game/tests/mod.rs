@@ -11,6 +11,7 @@ mod music;
 mod online;
 mod online_maps;
 mod online_replays;
+mod patrol;
 mod perf;
 mod replays;
 mod second_core;

@@ -28,6 +28,8 @@ const PESTERED_M: f32 = 40.0;
 /// It keeps this near to a friend that moves, and to one on the seabed.
 const ESCORT_M: f32 = 60.0;
 const STATION_GUARD_M: f32 = 30.0;
+/// It breaks off a fight this far from that station, until it is this near again.
+const STATION_LEASH_M: [f32; 2] = [55.0, 30.0];
 /// It closes to this range before it stops to use the periscope.
 const CLOSE_TO_M: f32 = 170.0;
 const SCOPE_TURN_RAD_PER_S: f32 = 0.9;
@@ -41,8 +43,6 @@ pub fn steer(
     world: &World,
     nav_grid: &NavGrid,
 ) -> Controls {
-    // Missions are tuned by how the autopilot does in them without one.
-    bot.uses_ability = false;
     if runner.script.periscope_only {
         return aim_periscope(battle);
     }
@@ -89,9 +89,15 @@ pub fn steer(
         (_, Some((target @ Target::Ship(_), at)), _)
             if is_friend(target) && !is_surface_ship(target) =>
         {
-            Order::Guard {
-                point: at + Vec3::Y * 10.0,
-                radius_m: STATION_GUARD_M,
+            let point = at + Vec3::Y * 10.0;
+            let is_fetched = bot.order == Order::Race(point);
+            if at.distance(position) > STATION_LEASH_M[usize::from(is_fetched)] {
+                Order::Race(point)
+            } else {
+                Order::Guard {
+                    point,
+                    radius_m: STATION_GUARD_M,
+                }
             }
         }
         (_, Some((target, at)), _) if is_friend(target) => Order::Guard {

@@ -82,13 +82,16 @@ impl PlaySession {
         };
         let (kind, battle, boat_models) = setup.start(info, storage)?;
         let seed = Rng::new(params.seed, "autopilot").next_u32();
+        let mut autopilot = Bot::new(Skill::Ace, seed.into());
+        // A fixed mission is tuned by how the autopilot does in it without one.
+        autopilot.uses_ability = info.script.is_none() || info.leg.is_some();
         Ok(Self {
             battle,
             models: boat_models.models,
             model_indices: boat_models.model_indices,
             bot_message: None,
             kind,
-            autopilot: Bot::new(Skill::Ace, seed.into()),
+            autopilot,
             difficulty: params.difficulty,
             last_loss: None,
             ticks: 0,

@@ -25,6 +25,8 @@ const SPACING_M: f32 = 14.0;
 const SLIDES_M: [f32; 11] = [
     0.0, 15.0, -15.0, 30.0, -30.0, 45.0, -45.0, 60.0, -60.0, 75.0, -75.0,
 ];
+/// Then it is tried at these shares of its distance to the side.
+const SIDE_SHARES: [f32; 4] = [1.0, -1.0, 0.4, 0.0];
 /// Over a shoal, a height above the seabed comes no nearer to the surface than this.
 const SHALLOWEST_M: f32 = -9.0;
 /// A metre that a course lacks in length is as bad as this many lost to the side.
@@ -65,9 +67,11 @@ pub fn transplant(
             let is_free = taken.iter().all(|it| it.distance(*spot) >= SPACING_M);
             (is_free || !needs_room) && (usage != PlaceUse::Seabed || has_footing(world, *spot))
         };
-        let slid = |slide_m: f32| course.spot(offset + Vec2::X * slide_m, &water).0;
-        let spot = SLIDES_M.into_iter().map(slid).find(suits);
-        let spot = spot.unwrap_or_else(|| slid(0.0));
+        let tries = SIDE_SHARES.into_iter().flat_map(|share| {
+            SLIDES_M.map(|slide_m| Vec2::new(offset.x + slide_m, offset.y * share))
+        });
+        let spot_at = |offset| course.spot(offset, &water).0;
+        let spot = (tries.map(spot_at).find(suits)).unwrap_or_else(|| spot_at(offset));
         taken.extend(needs_room.then_some(spot));
         *point = point.with_xz(spot);
         if usage != PlaceUse::Surface {

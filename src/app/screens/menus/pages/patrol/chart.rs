@@ -17,12 +17,12 @@ use crate::sim::sea::Weather;
 
 const PAPER: Shape = Shape::rectangle(12.0, 34.0, 296.0, 166.0);
 /// Where a sheet's lines start, its first node's middle, and the step to the next column and lane.
-const HARBOUR: Vec2 = Vec2::new(21.0, 114.0);
-const FIRST: Vec2 = Vec2::new(52.0, 64.0);
+const HARBOUR: Vec2 = Vec2::new(21.0, 111.0);
+const FIRST: Vec2 = Vec2::new(52.0, 61.0);
 const PITCH: Vec2 = Vec2::new(46.0, 50.0);
 /// Half the side of a node, and of a boss.
 const HALF_PX: [f32; 2] = [13.0, 17.0];
-const DASH_PX: f32 = 3.0;
+const DASH_PX: f32 = 4.0;
 /// By risk.
 const RISKS: [(&str, Colour); 4] = [
     ("None", AIR),
@@ -76,7 +76,7 @@ pub fn lay_out(layout: &mut PageLayout, view: &MenuView, patrol: &Patrol) {
     add_hull(layout, view, patrol, 0);
     layout.bottom.add(DrawItem::Plate(NinePatch::Glass, BODY));
     let gaps = (0..COLUMNS * (LANES - 1)).map(|gap| {
-        let place = Vec2::new((gap % COLUMNS) as f32, (gap / COLUMNS) as f32 + 0.56);
+        let place = Vec2::new((gap % COLUMNS) as f32, (gap / COLUMNS) as f32 + 0.6);
         FIRST + PITCH * place
     });
     let seed = patrol.state().seed;
@@ -96,9 +96,9 @@ pub fn lay_out(layout: &mut PageLayout, view: &MenuView, patrol: &Patrol) {
     }
     let bottom = &mut layout.bottom;
     bottom.add(DrawItem::Icon(Icon::Compass, Vec2::new(290.0, 56.0), IVORY));
-    let style = text_style(IVORY).right_aligned().shadowed();
-    bottom.text(304.0, 176.0, style, format!("Chart {}", sheet + 1));
-    bottom.text(304.0, 188.0, style, format!("Seed {seed}"));
+    let style = text_style(IVORY).right_aligned().with_backing();
+    bottom.text(303.0, 175.0, style, format!("Chart {}", sheet + 1));
+    bottom.text(303.0, 188.0, style, format!("Seed {seed}"));
     add_footer(layout, view);
     describe(&mut layout.top, view, patrol, shown);
 }
@@ -129,13 +129,15 @@ fn add_lines(
                 continue;
             }
             (Standing::Sailed, Standing::Open) => (2.0, PHOSPHOR.opaque()),
-            (Standing::Open | Standing::Ahead, _) if from == Some(shown) => (2.0, IVORY.opaque()),
-            (Standing::Open | Standing::Ahead, _) => (1.2, IVORY.with_alpha(0.6)),
+            (Standing::Open | Standing::Ahead, _) if from == Some(shown) => {
+                (2.2, Colour::WHITE.opaque())
+            }
+            (Standing::Open | Standing::Ahead, _) => (1.6, AIR.with_alpha(0.8)),
             _ => (1.0, IVORY.with_alpha(0.14)),
         };
         let way = (end - start).normalize() * DASH_PX;
-        for dash in 0..(start.distance(end) / (2.0 * DASH_PX)) as u8 {
-            let at = start + way * 2.0 * f32::from(dash);
+        for dash in 0..(start.distance(end) / (1.6 * DASH_PX)) as u8 {
+            let at = start + way * 1.6 * f32::from(dash);
             add_line(list, [at, at + way], width_px, colour);
         }
     }
@@ -180,10 +182,17 @@ fn add_node(layout: &mut PageLayout, patrol: &Patrol, id: NodeId, standing: Stan
             list.add(DrawItem::Icon(Icon::Cross, corner, ALARM))
         }
         Standing::Open | Standing::Ahead if node.risk > 0 => {
-            let top = shape.centre.y + shape.half.y + 3.0;
-            add_pips(list, Vec2::new(shape.centre.x - 18.0, top + 1.0), node.risk);
-            let pay = patrol.outlook(id).pay();
-            list.text(shape.centre.x - 1.0, top, text_style(AMBER).shadowed(), pay);
+            let foot = shape.centre + Vec2::Y * shape.half.y;
+            add_pips(
+                list,
+                shape.centre - Vec2::new(7.0, shape.half.y + 3.0),
+                node.risk,
+            );
+            let pay = patrol.outlook(id).pay().to_string();
+            let width = 6.0 * pay.len() as f32 + 3.0;
+            let tag = Shape::rectangle(foot.x - width / 2.0, foot.y + 1.0, width, 11.0);
+            list.add(DrawItem::Fill(tag, INK.with_alpha(0.8)));
+            list.text(foot.x, foot.y + 2.0, text_style(AMBER).centred(), pay);
             if node.modifier.is_some() {
                 list.add(DrawItem::Icon(Icon::Star, corner, Colour::WHITE));
             }
@@ -194,7 +203,7 @@ fn add_node(layout: &mut PageLayout, patrol: &Patrol, id: NodeId, standing: Stan
 
 /// Three bars, of which so many are lit.
 fn add_pips(list: &mut DisplayList, corner: Vec2, risk: u8) {
-    let backing = Shape::rectangle(corner.x - 1.0, corner.y - 1.0, 16.0, 8.0);
+    let backing = Shape::rectangle(corner.x - 1.0, corner.y - 1.0, 16.0, 6.0);
     list.add(DrawItem::Fill(backing, INK.opaque()));
     for pip in 0..3 {
         let colour = if pip < risk {
@@ -202,7 +211,7 @@ fn add_pips(list: &mut DisplayList, corner: Vec2, risk: u8) {
         } else {
             INK.mix(DIM, 0.3)
         };
-        let shape = Shape::rectangle(corner.x + 5.0 * f32::from(pip), corner.y, 4.0, 6.0);
+        let shape = Shape::rectangle(corner.x + 5.0 * f32::from(pip), corner.y, 4.0, 4.0);
         list.add(DrawItem::Fill(shape, colour.opaque()));
     }
 }
@@ -235,7 +244,7 @@ fn describe(top: &mut DisplayList, view: &MenuView, patrol: &Patrol, id: NodeId)
     top.plate(NinePatch::Card, 6.0, 151.0, 388.0, 33.0);
     let (risk, colour) = RISKS[usize::from(node.risk)];
     top.text(16.0, 157.0, text_style(DIM), "Risk");
-    add_pips(top, Vec2::new(42.0, 158.0), node.risk);
+    add_pips(top, Vec2::new(42.0, 160.0), node.risk);
     top.text(62.0, 157.0, text_style(colour), risk);
     top.text(16.0, 170.0, text_style(DIM), "Pay");
     top.text(42.0, 170.0, text_style(AMBER), outlook.pay());
