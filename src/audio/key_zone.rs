@@ -17,9 +17,11 @@ use crate::base::maths::{FastMinMax, TICK_S};
 pub const ZONE_KEYS: usize = 7;
 /// The MIDI key number of the A at 440 Hz.
 const CONCERT_A: f32 = 69.0;
-/// A cycle has this many samples for each harmonic, and for one more. With the filter, that keeps
-/// the images of linear interpolation about 45 dB down.
-const SAMPLES_PER_HARMONIC: u32 = 5;
+/// A cycle has this many samples for each harmonic, and a few more. The images of linear
+/// interpolation are then only higher harmonics, which the filter leaves about 40 dB down.
+const SAMPLES_PER_HARMONIC: u32 = 3;
+const SPARE_SAMPLES: u32 = 4;
+const MIN_CYCLE_SAMPLES: u32 = 10;
 const SEMITONE_RATIOS: [f32; ZONE_KEYS] = {
     let mut ratios = [1.0; ZONE_KEYS];
     let mut key = 1;
@@ -79,7 +81,8 @@ impl KeyZone {
             lowest_hertz: key_hertz(lowest.key.into()),
             root_hertz,
             harmonics: harmonics as u8,
-            cycle_samples: (SAMPLES_PER_HARMONIC * (harmonics as u32 + 1))
+            cycle_samples: (SAMPLES_PER_HARMONIC * harmonics as u32 + SPARE_SAMPLES)
+                .max(MIN_CYCLE_SAMPLES)
                 .next_multiple_of(BUFFER_ALIGNMENT_SAMPLES),
             held_cycles: (longest.unwrap_or(1)).min(instrument.decay_s.map_or(u32::MAX, cycles)),
             release_cycles: cycles(instrument.release_s),

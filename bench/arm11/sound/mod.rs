@@ -31,7 +31,7 @@ struct Fight {
 }
 
 impl Fight {
-    /// Plays music at its fullest, three loops of which two keep changing, and near and muffled explosions.
+    /// Plays music at its peak, three loops of which two keep changing, and near and muffled blasts.
     fn tick(&mut self, tick: usize) {
         let mixer = &mut self.mixer;
         let swell = (tick % 100) as f32 / 100.0;

@@ -4,6 +4,7 @@ mod effects;
 mod formats;
 mod model;
 mod music;
+mod repertoire;
 mod soundtracks;
 mod timing;
 
