@@ -13,7 +13,7 @@ use crate::base::assets::{
 };
 use crate::base::maths::{Rng, TICKS_PER_SECOND};
 
-/// A file of `romfs/ambience/`, as `docs/making/art-and-sound.md` describes it.
+/// A file of `romfs/ambience/`, as `docs/making/music.md` describes it.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct AmbienceDef {

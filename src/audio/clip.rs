@@ -1,5 +1,5 @@
 //! Synthesizes the clips that `romfs/sounds.toml`, tunes and ambiences describe, and remembers what is in
-//! each once its samples have gone to the DSP. `docs/making/art-and-sound.md` has the formats.
+//! each once its samples have gone to the DSP. `docs/making/` has the formats.
 
 use std::collections::BTreeMap;
 

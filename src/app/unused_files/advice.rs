@@ -171,7 +171,7 @@ impl<'a> FolderEntry<'a> {
             "" => return NameVerdict::List,
             _ if has(FIXED_FILES, name) && is_top
                 || extension == "tune"
-                || self.folder == "boats" =>
+                || has("boats ambience", &self.folder) =>
             {
                 Some("is not used: the game takes only its own file of that kind".into())
             }

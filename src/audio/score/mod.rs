@@ -1,4 +1,4 @@
-//! A tune as notes, ready to play. `docs/making/art-and-sound.md` has the format of its text.
+//! A tune as notes, ready to play. `docs/making/music.md` has the format of its text.
 
 mod chord;
 mod parser;

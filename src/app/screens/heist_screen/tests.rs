@@ -364,3 +364,26 @@ fn each_hiding_place_in_the_players_room_has_an_arrow() {
         assert_eq!(is_marked, now.floor.objects[hide.object].room == now.room());
     }
 }
+
+#[test]
+fn the_nights_tune_breaks_into_a_run_when_a_guard_gives_chase() {
+    use crate::audio::{Intensity, SoundFrame, Soundtrack};
+    use crate::sim::heist::play::{HeistPhase, testing::raise_alarm};
+    use crate::sim::{Ambience, Tune};
+
+    let mut rig =
+        HeistRig::when(|it| it.phase() == HeistPhase::Night && it.floor_state().is_some());
+    let soundtrack = Soundtrack::new([Tune::Inspection, Tune::Night], Ambience::Sea, 0);
+    rig.mixer = Mixer::load(&RepoStorage, soundtrack).unwrap();
+    // A bar and a little more, with the guards held as they are.
+    let mut listen = |heist: &Heist| {
+        for _ in 0..140 {
+            sfx::play_ambience(heist, &mut rig.mixer);
+            rig.mixer.mix(&mut SoundFrame::default());
+        }
+        rig.mixer.music().unwrap()
+    };
+    assert_eq!(listen(&rig.screen.heist), (Tune::Night, Intensity::Low));
+    raise_alarm(&mut rig.screen.heist);
+    assert_eq!(listen(&rig.screen.heist), (Tune::Night, Intensity::Peak));
+}
