@@ -14,7 +14,8 @@ use crate::gpu::frame::limits::{BUDGET_DRAWS, BUDGET_TRIANGLES};
 use crate::render::above_water::{AboveWater, Wakes};
 use crate::render::underwater::{
     Backdrop, FishRenderer, HaloclineSheet, Rims, Scenery, SeaLight, Sprites, Waves,
-    add_ability_lights, add_boss_lights, draw_startled_fish,
+    add_ability_lights, add_boss_lights, add_castaway_lights, add_searchlight_lamps,
+    draw_startled_fish,
 };
 use crate::render::{FrameBuilder, HaloclineView, QuadBatch, StereoCamera, StereoPass, WorldDraws};
 use crate::sim::combat::{Battle, Ship, ShipKind, SubId, lamplight};
@@ -230,6 +231,9 @@ impl SeaRenderer {
                     add_ability_lights(lamps, battle, view.viewpoint.watched, &opacity);
                 });
             }
+            if !(view.session.castaways().is_empty() && view.session.searchlights().is_empty()) {
+                self.draw_mission_lights(builder, camera, view);
+            }
             if view.session.bosses().next().is_some() {
                 self.sprites.draw_lamps(builder, camera, tick, |lamps| {
                     for (id, boss) in view.session.bosses() {
@@ -248,6 +252,26 @@ impl SeaRenderer {
         });
         self.fish_drawn = fish;
         WorldLayers { solid, translucent }
+    }
+
+    #[inline(never)]
+    fn draw_mission_lights(
+        &self,
+        builder: &mut FrameBuilder,
+        camera: &StereoCamera,
+        view: &SeaView,
+    ) {
+        let session = view.session;
+        let tick = session.battle.tick;
+        let own = session.battle.subs[view.viewpoint.watched].boat.position;
+        self.sprites
+            .draw_beams(builder, camera, session.searchlights(), tick);
+        self.sprites.draw_lamps(builder, camera, tick, |lamps| {
+            for castaway in session.castaways() {
+                add_castaway_lights(lamps, castaway, super::distress::is_lamp_lit(tick), own);
+            }
+            add_searchlight_lamps(lamps, session.searchlights(), camera);
+        });
     }
 
     fn draw_above_water(
