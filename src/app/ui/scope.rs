@@ -71,8 +71,7 @@ impl Scope {
                 };
             }
             let (height, rise) = world.seabed.facet(spot.x, spot.y);
-            if (world.roof.as_ref()).is_some_and(|roof| roof.height(spot.x, spot.y) < height + 4.0)
-            {
+            if (world.roof.as_ref()).is_some_and(|roof| roof.nearest_corner(spot) < height + 4.0) {
                 return 0.7;
             }
             let rise_m2 = rise.length_squared();

@@ -15,6 +15,8 @@ use crate::sim::combat::Sub;
 const CLEARANCE_M: [f32; 2] = [1.7, 0.6];
 /// The same, under the troughs of the waves.
 const DEPTH_M: [f32; 2] = [1.4, 0.8];
+/// Any nearer to a roof than this, and the near plane would cut it open.
+const HEADROOM_M: f32 = 3.8;
 /// Beside the boat, the eye is this far out from its flank.
 const SHOULDER_M: f32 = 4.3;
 /// In a turn the eye swings out by this for each radian a second, which shows the boat's flank.
@@ -132,6 +134,13 @@ impl BoomContext<'_> {
         let depth_m = world.surface.height_m + DEPTH_M[0] + ramp(boat.position.y, -4.0, -1.5);
         let soon_m = boat.position.y + boat.velocity.y * SWING_LAG_S;
         eye.y = eye.y.at_most(-depth_m - soon_m);
+        if let Some(roof) = &world.roof {
+            let astern = direction(self.bearing_rad, 0.0) * eye.x;
+            for at in [0.0, 0.5, 1.0].map(|share| boat.position + astern * share) {
+                let most_m = roof.height(at.x, at.z) - HEADROOM_M - soon_m;
+                eye.y = eye.y.at_most(most_m.at_least(-HEADROOM_M));
+            }
+        }
         let slide = match aside {
             Aside::AsNeeded => self.framing.crowding(eye),
             Aside::Always => 1.0,

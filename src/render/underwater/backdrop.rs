@@ -11,7 +11,7 @@ use crate::base::maths::{FastMinMax, floor, to_i16, unit_vector};
 use crate::gpu::frame::Program;
 use crate::render::mesh::{GpuMesh, MeshBuilder, grid_triangles};
 use crate::render::{FrameBuilder, GpuResources, StereoCamera, materials};
-use crate::sim::sea::{Seabed, World};
+use crate::sim::sea::{Roof, Seabed, World};
 
 /// The seabed is sounded in this many sectors, which cover a level view, at so many steps in each.
 const SECTORS: usize = 8;
@@ -113,11 +113,12 @@ impl Backdrop {
         let wave_m = world.surface.height_m;
         let (far_surface, near_surface, far_floor) = match halocline_m {
             Some(ceiling_m) if ceiling_m > 0.0 => (ceiling_m / sight_m, 1.0, -1.0),
-            // The roof may be near enough to fade anywhere.
-            _ if world.roof.is_some() => (1.0, 1.0, -1.0),
             floor_m => (
-                (wave_m - eye.y) / sight_m,
-                (-wave_m - eye.y) / SURFACE_SEE_THROUGH_M,
+                match &world.roof {
+                    Some(roof) => self.roof_horizon(roof, eye, ahead, sight_m),
+                    None => (wave_m - eye.y) / sight_m,
+                },
+                (near_ceiling_m(world, eye, ahead) - wave_m - eye.y) / SURFACE_SEE_THROUGH_M,
                 floor_m.map_or(-1.0, |floor_m| floor_m / sight_m),
             ),
         };
@@ -149,6 +150,22 @@ impl Backdrop {
         }
     }
 
+    /// An elevation over which there is only roof, or a pocket's surface, to see.
+    #[inline(never)]
+    fn roof_horizon(&self, roof: &Roof, eye: Vec3, ahead: Vec2, sight_m: f32) -> f32 {
+        let horizons = RINGS.map(|ring| {
+            let out_m = ring * sight_m;
+            let mut way = self.first_turn.rotate(ahead) * out_m;
+            let mut highest_m = f32::MIN;
+            for _ in 0..=SECTORS * SOUNDINGS_PER_SECTOR {
+                highest_m = highest_m.at_least(roof.nearest_corner(eye.xz() + way));
+                way = self.turn.rotate(way);
+            }
+            (highest_m.at_most(0.0) - eye.y) / out_m
+        });
+        horizons[0].at_most(horizons[1])
+    }
+
     /// For each sector from the left, an elevation under which there is only seabed to see.
     fn horizons(&self, seabed: &Seabed, eye: Vec3, ahead: Vec2, sight_m: f32) -> [f32; SECTORS] {
         let mut horizons = [-1.0; SECTORS];
@@ -172,15 +189,28 @@ impl Backdrop {
     }
 }
 
+/// About the least height of the water's top, where that is near enough to fade.
+fn near_ceiling_m(world: &World, eye: Vec3, ahead: Vec2) -> f32 {
+    let Some(roof) = &world.roof else {
+        return 0.0;
+    };
+    let spots = near_offsets(ahead).map(|offset| eye.xz() + offset);
+    let lowest_m = (spots.map(|spot| roof.nearest_corner(spot))).fold(0.0, f32::at_most) - 1.0;
+    if lowest_m > eye.y { lowest_m } else { f32::MIN }
+}
+
+/// Where the ground and the roof are sounded for being near enough to fade.
+fn near_offsets(ahead: Vec2) -> impl Iterator<Item = Vec2> {
+    let row =
+        move |out_m: f32| [-0.7, 0.0, 0.7].map(|aside| (ahead + ahead.perp() * aside) * out_m);
+    [3.0, 7.5, 12.0].into_iter().flat_map(row)
+}
+
 /// The elevation under which the seabed may be near enough to fade.
 fn near_ground(seabed: &Seabed, eye: Vec3, ahead: Vec2) -> f32 {
     let mut highest_m = f32::MIN;
-    for out_m in [3.0, 7.5, 12.0] {
-        for aside in [-0.7, 0.0, 0.7] {
-            let way = (ahead + ahead.perp() * aside) * out_m;
-            highest_m = highest_m.at_least(sounding_m(seabed, eye, way));
-        }
-    }
+    near_offsets(ahead)
+        .for_each(|way| highest_m = highest_m.at_least(sounding_m(seabed, eye, way)));
     // Ground between the soundings may be higher.
     highest_m += 1.0;
     if highest_m < 0.0 {

@@ -11,7 +11,7 @@ use crate::sim::sea::map::BLOCK_M;
 /// A block is baked in one tick, so it takes no more lights than this, however a map piles them up.
 const MAX_LIGHTS: usize = 16;
 /// A block's rock and landmarks are lit as far as this from its middle.
-const BLOCK_REACH_M: f32 = BLOCK_M * 0.9;
+const BLOCK_REACH_M: f32 = BLOCK_M * 0.8;
 /// Beside a light, a surface gains this many times its own colour, and so many levels besides.
 const GAIN: f32 = 2.6;
 const LEVELS: f32 = 70.0;
@@ -41,11 +41,16 @@ pub fn bake_lights(packer: &mut MeshPacker, origin: Vec3, lights: &Lights) {
             }
         }
         if light != Vec3::ZERO {
-            let own = Vec3::from_array(colour.map(f32::from));
+            let own = Vec3::new(colour[0].into(), colour[1].into(), colour[2].into());
             let lit = own + (own * GAIN + LEVELS) * light;
             // What is too bright keeps its hue.
-            let excess = (lit.max_element() / 255.0).at_least(1.0);
-            *colour = (lit / excess).to_array().map(to_u8);
+            let most = lit.x.at_least(lit.y).at_least(lit.z);
+            let lit = if most > 255.0 {
+                lit * (255.0 / most)
+            } else {
+                lit
+            };
+            *colour = [to_u8(lit.x), to_u8(lit.y), to_u8(lit.z)];
         }
     });
 }

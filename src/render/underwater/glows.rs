@@ -1,11 +1,12 @@
 //! Draws the light that hangs in the water: the haloes of a map's lamps and pockets, and the beams
 //! of boats in the dark.
 
-use glam::Vec3;
+use glam::{Vec2, Vec3};
 
 use super::LampBatch;
 use crate::base::assets::Colour;
-use crate::base::maths::{FastMinMax, ramp};
+use crate::base::maths::{FastMinMax, direction, ramp};
+use crate::render::{StereoCamera, TOP_SIZE};
 use crate::sim::combat::{BEAM_M, Sub};
 use crate::sim::sea::World;
 
@@ -15,45 +16,84 @@ const POCKET_SEEN_M: f32 = 125.0;
 /// A lamp's halo is this share of its reach.
 const HALO_SHARE: f32 = 0.26;
 /// A beam is a row of glows, at these shares of its length. Each has this radius for each metre out.
-const BEAM_GLOWS: [f32; 6] = [0.04, 0.12, 0.23, 0.37, 0.54, 0.75];
-const BEAM_SPREAD: f32 = 0.17;
+const BEAM_GLOWS: [f32; 6] = [0.02, 0.07, 0.14, 0.23, 0.35, 0.5];
+const BEAM_SPREAD: f32 = 0.22;
+/// A boat has two, which are toed out and dipped by these slopes, clear of its sight.
+const BEAM_TOE: f32 = 0.42;
+const BEAM_DIP: f32 = 0.15;
+/// The middle of the screen, where the player aims. Beams that are nearer than this keep out of it.
+const SIGHT_HALF_PX: Vec2 = Vec2::new(30.0, 40.0);
+const NEAR_BEAM_M: f32 = 50.0;
 pub(super) const BEAM_COLOUR: Colour = Colour::hex(0xfff0c8);
 
 /// Adds the haloes of the lights that are near an eye.
 #[inline(never)]
 pub fn add_haloes(batch: &mut LampBatch, eye: Vec3, world: &World) {
-    for pocket in world.map.roof.iter().flat_map(|roof| {
-        (roof.pockets.iter()).map(|pocket| (pocket.at.0, *pocket.radius_m, roof.light))
-    }) {
-        let (spot, radius_m, colour) = pocket;
-        let at = Vec3::new(spot.x, -0.8 * radius_m, spot.y);
-        let range_m = at.distance(eye);
-        let alpha = 0.6 * ramp(range_m, POCKET_SEEN_M, 80.0) * ramp(range_m, 30.0, 65.0);
-        batch.add_glow(at, radius_m * 1.1, 60.0, colour, alpha);
+    if let Some(roof) = &world.map.roof {
+        for pocket in &roof.pockets {
+            let (spot, radius_m) = (pocket.at.0, *pocket.radius_m);
+            let at = Vec3::new(spot.x, -0.8 * radius_m, spot.y);
+            let range_m = at.distance(eye);
+            let alpha = 0.6 * ramp(range_m, POCKET_SEEN_M, 80.0) * ramp(range_m, 30.0, 65.0);
+            batch.add_glow(at, radius_m * 1.1, 56.0, roof.light, alpha);
+        }
     }
     for light in world.lights.near(eye, LAMP_SEEN_M) {
         let range_m2 = light.position.distance_squared(eye);
         if light.is_lamp && range_m2 < LAMP_SEEN_M * LAMP_SEEN_M {
-            let alpha = 0.7 * ramp(range_m2.sqrt(), LAMP_SEEN_M, 30.0);
+            let range_m = range_m2.sqrt().at_least(1.0);
+            let alpha = 0.85 * ramp(range_m, LAMP_SEEN_M, 55.0);
             let radius_m = light.reach_m * HALO_SHARE;
             batch.add_glow(light.position, radius_m, 36.0, light.colour, alpha);
+            let heart = light.colour.mix(Colour::WHITE, 0.5);
+            // Clear of the lamp's own glass.
+            let front = light.position + (eye - light.position) * (radius_m * 0.4 / range_m);
+            batch.add_glow(front, radius_m * 0.35, 14.0, heart, alpha);
         }
     }
 }
 
-/// Adds the beam of a boat's lamps, as far as the seabed or the roof.
+/// Adds the beams of a boat's lamps, as far as the seabed or the roof.
 #[inline(never)]
-pub fn add_beam(batch: &mut LampBatch, sub: &Sub, brightness: f32, world: &World) {
-    let ahead = sub.boat.forward();
-    let bow = sub.boat.position + ahead * (sub.stats.length_m / 2.0);
-    batch.add_glow(bow, 1.6, 22.0, Colour::WHITE, brightness);
-    for share in BEAM_GLOWS {
-        let at = bow + ahead * (share * BEAM_M);
-        if !world.is_between_seabed_and_roof(at) {
-            break;
+pub fn add_beams(
+    batch: &mut LampBatch,
+    camera: &StereoCamera,
+    sub: &Sub,
+    brightness: f32,
+    world: &World,
+) {
+    let ahead = direction(sub.boat.bearing_rad, 0.0);
+    let bow = sub.boat.position + sub.boat.forward() * (sub.stats.length_m / 2.0);
+    batch.add_glow(
+        bow,
+        1.6,
+        22.0,
+        Colour::WHITE,
+        brightness * clear_of_sight(camera, bow, 1.6),
+    );
+    for side in [-1.0, 1.0] {
+        let abeam = ahead.cross(Vec3::Y) * side;
+        for share in BEAM_GLOWS {
+            let at = bow
+                + abeam * sub.stats.radius_m
+                + (ahead + abeam * BEAM_TOE - Vec3::Y * BEAM_DIP) * (share * BEAM_M);
+            if !world.is_between_seabed_and_roof(at) {
+                break;
+            }
+            let radius_m = 1.0 + share * BEAM_M * BEAM_SPREAD;
+            let alpha = brightness * (0.36 - 0.45 * share) * clear_of_sight(camera, at, radius_m);
+            batch.add_glow(at, radius_m, 40.0, BEAM_COLOUR, alpha);
         }
-        let radius_m = 1.2 + share * BEAM_M * BEAM_SPREAD;
-        let alpha = brightness * (0.3 - 0.3 * share).at_least(0.1);
-        batch.add_glow(at, radius_m, 40.0, BEAM_COLOUR, alpha);
     }
+}
+
+/// The share of its alpha that a beam's glow may have, so that a near one leaves the sight clear.
+#[inline(never)]
+fn clear_of_sight(camera: &StereoCamera, at: Vec3, radius_m: f32) -> f32 {
+    let at = at - camera.position;
+    let ahead_m = at.dot(camera.forward).at_least(StereoCamera::NEAR_M);
+    let outside_px = (camera.project(at) - TOP_SIZE / 2.0).abs() - SIGHT_HALF_PX;
+    let radius_px = radius_m * camera.focal_px() / ahead_m;
+    let clear = ramp(outside_px.max_element(), 0.55 * radius_px, 0.9 * radius_px);
+    clear.at_least(ramp(ahead_m, NEAR_BEAM_M, NEAR_BEAM_M + 10.0))
 }

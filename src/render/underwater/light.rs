@@ -348,5 +348,5 @@ fn water_fog(share: f32) -> f32 {
 /// The same in the dark. The near ground is in a boat's own light, and beyond that little is left but
 /// the pools of other lights.
 fn dark_fog(share: f32) -> f32 {
-    0.62 * smooth_ramp(share, 0.18, 0.66) + 0.38 * ramp(share, 0.7, 0.97)
+    0.5 * smooth_ramp(share, 0.22, 0.66) + 0.5 * ramp(share, 0.7, 0.97)
 }

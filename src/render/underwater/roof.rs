@@ -5,12 +5,14 @@ use glam::Vec3;
 use super::scenery::StainNoise;
 use crate::base::maths::{FastMinMax, ramp, smooth_ramp};
 use crate::render::mesh::{Mesh, Vertex, grid_triangles};
-use crate::sim::sea::World;
-use crate::sim::sea::{Roof, map::RoofDef};
+use crate::sim::sea::map::RoofDef;
+use crate::sim::sea::{Roof, Seabed, World};
 
 /// Cells along the side of a quarter of a block, and corners.
 const CELLS: usize = Roof::CELLS_PER_BLOCK / 2;
 const CORNERS: usize = CELLS + 1;
+/// A triangle is left out if all its corners are about this far under the seabed.
+const BURIED_M: f32 = 6.0;
 /// No sun reaches it, so it shows this much of its colour by the light that the water scatters.
 const GLOW: f32 = 0.55;
 
@@ -33,15 +35,17 @@ pub fn roof_mesh(
         triangles: grid_triangles(CORNERS, CORNERS),
     };
     (mesh.triangles.iter_mut()).for_each(|triangle| triangle.swap(1, 2));
-    // The seabed hides what is well inside a wall.
-    mesh.retain(|at| at.y > world.seabed.height(at.x, at.z) - 4.0);
+    mesh.retain(|at| {
+        let corner = at * (1.0 / Seabed::CELL_M) + 0.5;
+        at.y > world.seabed.corner(corner.x as i32, corner.z as i32) - BURIED_M
+    });
     Some(mesh)
 }
 
 fn corner(roof: &Roof, look: &RoofDef, [east, south]: [i32; 2], noise: &StainNoise) -> Vertex {
     let height = |dx: i32, dz: i32| roof.corner(east + dx, south + dz);
-    let [to_west, to_east, to_north, to_south] =
-        [(-1, 0), (1, 0), (0, -1), (0, 1)].map(|(dx, dz)| height(dx, dz));
+    let (to_west, to_east) = (height(-1, 0), height(1, 0));
+    let (to_north, to_south) = (height(0, -1), height(0, 1));
     let at = Vec3::new(
         east as f32 * Roof::CELL_M,
         height(0, 0),

@@ -29,7 +29,7 @@ const DOWN: Vec3 = Vec3::new(
 );
 
 /// A pocket has this many shafts, which are this long and show from this far.
-const POCKET_SHAFTS: u8 = 5;
+const POCKET_SHAFTS: u8 = 4;
 const POCKET_DOWN: Vec3 = Vec3::new(-3.0, -42.0, -2.0);
 const POCKET_REACH_M: f32 = 100.0;
 /// One streak may run through each square of this size, in a box of so many ahead of the eye.
@@ -149,13 +149,13 @@ pub(super) fn draw_under_pockets(
         }
         for number in 0..POCKET_SHAFTS {
             let place = f32::from(number);
-            let out = unit_vector(place * 2.4) * *pocket.radius_m * (0.25 + 0.13 * place);
+            let out = unit_vector(place * 2.4) * *pocket.radius_m * (0.3 + 0.15 * place);
             let middle = centre + Vec3::new(out.x, 0.0, out.y);
             let distance_m = middle.length();
             let shimmer = rough_sine(cycle_phase(tick, 240 + 37 * u32::from(number)));
             let alpha = (0.3 + 0.1 * shimmer)
                 * ramp(distance_m, POCKET_REACH_M, 70.0)
-                * smooth_ramp(middle.with_y(0.0).length(), NEAREST_M * 0.8, 28.0);
+                * smooth_ramp(middle.with_y(0.0).length(), NEAREST_M, 30.0);
             batch.add(middle, 250.0 * share, alpha);
         }
     }

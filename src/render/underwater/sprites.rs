@@ -129,7 +129,7 @@ impl Sprites {
         let mut batch = LampBatch::new(builder, camera, &self.additive, 0);
         batch.add_fill_budget(GLOW_FILL);
         for (sub, brightness) in beams.filter(|(_, brightness)| *brightness > 0.0) {
-            glows::add_beam(&mut batch, sub, brightness, world);
+            glows::add_beams(&mut batch, camera, sub, brightness, world);
         }
         glows::add_haloes(&mut batch, camera.position, world);
         batch.finish();

@@ -115,7 +115,7 @@ impl NavGrid {
                 return u32::MAX;
             };
             let (spot, around) = soundings(cell);
-            let slopes = around.map(|at| roof.height(at.x, at.y) - 1.0);
+            let slopes = around.map(|at| roof.nearest_corner(at) - 1.0);
             let overhead_m = roof.height(spot.x, spot.y) - CLEARANCE_M;
             !levels_over(slopes.into_iter().fold(overhead_m, f32::at_most))
         };

@@ -79,10 +79,17 @@ impl Roof {
     }
 
     /// The height of a corner of the grid. Beyond the map it is that of the rim.
-    #[inline]
+    #[inline(always)]
     pub fn corner(&self, east: i32, south: i32) -> f32 {
-        let within = |index: i32| index.clamp(0, self.cells as i32 - 1) as usize;
+        let within = |index: i32| (index.max(0) as usize).min(self.cells - 1);
         f32::from(self.heights[within(south) * self.cells + within(east)]) / STEPS_PER_M
+    }
+
+    /// The height of the corner that is nearest to a spot, which is quicker to find than its own.
+    #[inline]
+    pub fn nearest_corner(&self, spot: Vec2) -> f32 {
+        let grid = spot * (1.0 / Self::CELL_M) + 0.5;
+        self.corner(grid.x as i32, grid.y as i32)
     }
 
     /// The height of the rock over a point.
@@ -101,8 +108,13 @@ impl Roof {
     fn facet(&self, x: f32, z: f32) -> (f32, Vec2) {
         let grid = Vec2::new(x, z) * (1.0 / Self::CELL_M);
         let (east, south) = (floor(grid.x), floor(grid.y));
-        let corner = |(dx, dz)| self.corner(east.saturating_add(dx), south.saturating_add(dz));
-        let corners = [(0, 0), (1, 0), (0, 1), (1, 1)].map(corner);
+        let (next_east, next_south) = (east.saturating_add(1), south.saturating_add(1));
+        let corners = [
+            self.corner(east, south),
+            self.corner(next_east, south),
+            self.corner(east, next_south),
+            self.corner(next_east, next_south),
+        ];
         facet(corners, grid - Vec2::new(east as f32, south as f32))
     }
 }

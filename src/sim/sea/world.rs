@@ -12,8 +12,8 @@ use crate::chat::Square;
 
 /// Where along its axis a hull is tested against the seabed and the roof.
 const HULL_SOUNDINGS: [f32; 5] = [0.0, 0.25, 0.5, 0.75, 1.0];
-/// In the dark, boats cruise in at least this much water over the seabed.
-const DARK_COLUMN_M: f32 = 32.0;
+/// In the dark, boats cruise in this much water over the seabed, where there are lights to steer by.
+const DARK_COLUMN_M: f32 = 26.0;
 
 /// All of a map that does not move, and its waves.
 #[derive(Clone, Debug)]
@@ -195,12 +195,12 @@ impl World {
     }
 
     /// The height that is a share of the way down the water in which boats cruise. That starts at the
-    /// surface, the roof, or the top of the dark.
+    /// surface or the roof, or on a dark map near the seabed.
     pub fn height_in_column(&self, spot: Vec2, share: f32) -> f32 {
         let floor_m = self.seabed.height(spot.x, spot.y);
         let mut top_m = self.ceiling_height(spot.x, spot.y);
-        if let Some(dark) = self.map.water.dark {
-            top_m = top_m.at_most((-*dark.below_m).at_least(floor_m + DARK_COLUMN_M));
+        if self.map.water.dark.is_some() {
+            top_m = top_m.at_most(floor_m + DARK_COLUMN_M);
         }
         top_m + (floor_m - top_m) * share
     }

@@ -126,7 +126,7 @@ impl SeaScreenLoader {
                 }
                 (Some(art), Some(scope)) => parts.panel = Some(Panel::new(art, scope, resources)),
             }
-        } else if parts.above_water.is_none() {
+        } else if parts.above_water.is_none() && world.roof.is_none() {
             parts.above_water = Some(AboveWater::new(storage, world, info.weather, resources)?);
         } else if !parts.meshes.is_complete(session) {
             (0..MESHES_PER_TICK).try_for_each(|_| {
@@ -152,7 +152,7 @@ impl SeaScreenLoader {
             session: Some((session, _)),
             light: Some(light),
             panel: Some(panel),
-            above_water: Some(above_water),
+            above_water,
             scenery,
             meshes,
             ..
@@ -205,7 +205,7 @@ impl SeaScreenLoader {
         else {
             return 0.0;
         };
-        let all = SINGLE_TICKS
+        let all = SINGLE_TICKS - usize::from(world.roof.is_some())
             + SeaLight::LOAD_STEPS.div_ceil(PICTURES_PER_TICK)
             + EntityMeshes::count(session).div_ceil(MESHES_PER_TICK)
             + world.map.blocks.pow(2).div_ceil(BLOCKS_PER_TICK);
@@ -222,7 +222,12 @@ mod tests {
 
     #[test]
     fn the_progress_bar_fills_just_as_the_load_ends() {
-        for scene in [Scene::Title, Scene::Periscope(1), Scene::Battle("ice")] {
+        for scene in [
+            Scene::Title,
+            Scene::Periscope(1),
+            Scene::Battle("ice"),
+            Scene::Battle("cavern"),
+        ] {
             let params = SceneParams {
                 online_seat: None,
                 mode: Default::default(),

@@ -34,7 +34,8 @@ pub struct SeaRenderer {
     pub waves: Waves,
     pub halocline: Option<HaloclineSheet>,
     pub scenery: Scenery,
-    pub above_water: AboveWater,
+    /// A cavern has no open air, and no time to spare for loading it.
+    pub above_water: Option<AboveWater>,
     pub meshes: EntityMeshes,
     pub fish_renderer: FishRenderer,
     pub sprites: Sprites,
@@ -52,12 +53,16 @@ pub struct WorldLayers {
 impl SeaRenderer {
     /// The camera, for a position of the 3D slider.
     pub fn camera(&self, viewpoint: &Viewpoint, slider: f32) -> StereoCamera {
-        let far_m = if viewpoint.is_above_water() {
-            self.above_water.far_m()
-        } else {
-            self.light.visibility_m() + 2.0
-        };
+        let far_m =
+            (self.open_air(viewpoint)).map_or(self.light.visibility_m() + 2.0, AboveWater::far_m);
         viewpoint.camera(far_m, slider)
+    }
+
+    /// The world above water, if the eye is in it.
+    fn open_air(&self, viewpoint: &Viewpoint) -> Option<&AboveWater> {
+        self.above_water
+            .as_ref()
+            .filter(|_| viewpoint.is_above_water())
     }
 
     /// Records the world's draws, for [`Self::submit`].
@@ -68,9 +73,9 @@ impl SeaRenderer {
         camera: &StereoCamera,
         view: &SeaView,
     ) -> WorldLayers {
-        if view.viewpoint.is_above_water() {
-            self.fish_drawn = 0;
-            self.draw_above_water(builder, ui, camera, view)
+        self.fish_drawn = 0;
+        if let Some(above_water) = self.open_air(view.viewpoint) {
+            self.draw_above_water(builder, ui, camera, view, above_water)
         } else {
             self.draw_under_water(builder, ui, camera, view)
         }
@@ -86,10 +91,11 @@ impl SeaRenderer {
         hud: Range<usize>,
     ) {
         let camera = pass.camera;
-        let (light, clear_colour) = if view.viewpoint.is_above_water() {
+        let open_air = self.open_air(view.viewpoint);
+        let (light, clear_colour) = if let Some(air) = open_air {
             // No depth of field in air: all that there is to see lies beyond the blur.
             pass.depth_of_field = false;
-            (self.above_water.light(), self.above_water.clear_colour())
+            (air.light(), air.clear_colour())
         } else {
             let light = self.light_under_water(view);
             let [murk @ .., _] = light
@@ -99,7 +105,7 @@ impl SeaRenderer {
         };
         let mut uniforms = light.uniforms(camera, view.session.battle.tick);
         let mut surface_m = None;
-        if !view.viewpoint.is_above_water() {
+        if open_air.is_none() {
             let halocline = view.presentation.spectacle.halocline.as_ref();
             let haze = halocline.map_or(0.0, HaloclineView::haze);
             SeaLight::disturb(&mut uniforms, view.presentation.effects.glare(), haze);
@@ -160,8 +166,11 @@ impl SeaRenderer {
             if let Some((sheet, height_m)) = self.halocline.as_ref().zip(halocline_m) {
                 sheet.draw(builder, camera, light, height_m, tick);
             }
-            if is_sunlit && !view.session.battle.ships.is_empty() {
-                let wakes = self.above_water.wakes(camera, light, world, tick);
+            if is_sunlit
+                && !view.session.battle.ships.is_empty()
+                && let Some(above_water) = &self.above_water
+            {
+                let wakes = above_water.wakes(camera, light, world, tick);
                 draw_wakes(
                     &mut QuadBatch::new(builder, ui.quad_indices),
                     &wakes,
@@ -280,8 +289,8 @@ impl SeaRenderer {
         ui: &UiResources,
         camera: &StereoCamera,
         view: &SeaView,
+        above_water: &AboveWater,
     ) -> WorldLayers {
-        let above_water = &self.above_water;
         let world = view.world;
         let battle = &view.session.battle;
         let tick = battle.tick;
