@@ -296,14 +296,6 @@ fn a_record_that_was_saved_under_a_decomposed_name_is_still_its_scenes() {
 }
 
 #[test]
-fn a_version_4_save_opens_with_its_patrol_and_older_ones_with_none() {
-    let patrol = sample(4).patrol.unwrap();
-    assert_eq!((patrol.seed, patrol.route.len()), (7, 2));
-    assert!(patrol.hull_percent < 100 && !patrol.refits.is_empty());
-    assert!((1..=3).all(|version| sample(version).patrol.is_none()));
-}
-
-#[test]
 fn a_patrol_that_another_game_has_carried_on_is_taken_in_unless_this_one_has_too() {
     let at = |hull_percent| Progress {
         patrol: Some(PatrolState {

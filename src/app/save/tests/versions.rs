@@ -88,6 +88,14 @@ fn a_version_4_save_opens_with_its_colours_its_rescued_crew_and_its_speeds() {
 }
 
 #[test]
+fn a_version_4_save_opens_with_its_patrol_and_older_ones_with_none() {
+    let patrol = sample(4).patrol.unwrap();
+    assert_eq!((patrol.seed, patrol.route.len()), (7, 2));
+    assert!(patrol.hull_percent < 100 && !patrol.refits.is_empty());
+    assert!((1..=3).all(|version| sample(version).patrol.is_none()));
+}
+
+#[test]
 fn lessons_that_were_passed_before_they_paid_are_paid_for_once() {
     let syllabus = Syllabus::load(&RepoStorage).unwrap();
     let mut old = rich(100);
