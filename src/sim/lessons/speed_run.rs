@@ -27,8 +27,6 @@ const GRACE_TICKS: u32 = ticks(0.9);
 const GARBLED_TICKS: u32 = ticks(0.9);
 /// How long a right answer and a miss are shown.
 const SHOWN_TICKS: [u32; 2] = [ticks(0.6), ticks(1.6)];
-/// The standard's gap between words, beyond that between letters.
-const WORD_GAP_DOTS: usize = 4;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum SpeedPhase {
@@ -142,7 +140,7 @@ impl SpeedRun {
     }
 
     fn word_ticks(&self) -> u32 {
-        self.dots_to_ticks(length_in_dots(self.word()) + WORD_GAP_DOTS)
+        self.dots_to_ticks(length_in_dots(self.word()))
     }
 
     fn fuse_ticks(&self) -> u32 {
@@ -361,7 +359,7 @@ mod tests {
         ] {
             let run = send_at(wpm);
             assert!(
-                (wpm - 1..=wpm + wpm / 5).contains(&run.top_wpm),
+                (wpm - 1..=wpm + 1).contains(&run.top_wpm),
                 "{wpm}: {}",
                 run.top_wpm
             );

@@ -31,7 +31,7 @@ fn the_trainer_finds_the_autopilots_pace_pays_for_it_once_and_starts_nearer_to_i
     assert_eq!(press(&mut game, "[Morse] [Speed] A")["speed_run"]["wpm"], 5);
     let first = play_to_the_grade(&mut game);
     let top = first["speed_run"]["top_wpm"].as_u64().unwrap();
-    assert!((14..=18).contains(&top), "{first}");
+    assert!((13..=16).contains(&top), "{first}");
     let pay = 10 * (top - 4) + if top >= 16 { 300 } else { 150 };
     assert_eq!(first["progress"]["salvage"], pay);
     assert!(first["progress"]["experience"].as_u64() > Some(50));

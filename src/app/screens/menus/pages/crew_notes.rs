@@ -23,7 +23,7 @@ pub fn describe(layout: &mut PageLayout, view: &MenuView, item: ShopItem) {
     let hint = missing_in(item, view).map(|_| (AMBER, member.hint.clone()));
     let gift = (member.gives.0.gift(*member.gives.1)).map(|words| (PHOSPHOR, words));
     for (top, (colour, words)) in [165.0, 145.0].into_iter().zip(gift.into_iter().chain(hint)) {
-        layout.top.plate(NinePatch::Card, 6.0, top, 388.0, 18.0);
-        (layout.top).text(200.0, top + 5.0, text_style(colour).centred(), words);
+        layout.top.plate(NinePatch::Card, 6.0, top, 340.0, 18.0);
+        (layout.top).text(176.0, top + 5.0, text_style(colour).centred(), words);
     }
 }
