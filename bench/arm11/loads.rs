@@ -6,7 +6,7 @@ use super::meter;
 use crate::app::platform::{Buttons, Event, EventKind};
 
 /// The load trials that are not a scene's name. `roads` is the largest map.
-pub const OTHER_LOADS: [&str; 3] = ["vault", "shipyard", "hosting roads"];
+pub const OTHER_LOADS: [&str; 4] = ["vault", "patrol legs", "shipyard", "hosting roads"];
 
 /// The instructions of each frame of a load.
 #[derive(Default)]
@@ -55,6 +55,7 @@ impl LoadCosts {
 pub fn measure(words: &[&str]) {
     match *words {
         ["vault"] => vault(),
+        ["patrol", "legs"] => patrol_legs(),
         ["shipyard"] => shipyard(),
         ["hosting", map] => hosting(map),
         [scene] => {
@@ -78,6 +79,20 @@ fn vault() {
         let mut load = LoadCosts::default();
         load.finish(&mut front_end);
         load.report(title, &front_end);
+    }
+}
+
+/// The first leg of some patrols, from their charts.
+fn patrol_legs() {
+    for seed in 1..=4 {
+        let options = format!("--scene patrol --autopilot --seed {seed}");
+        let mut front_end = HeadlessFrontEnd::offline(&options, Box::new(RelativeRomfs));
+        front_end.finish_loading();
+        front_end.tick_until_loading();
+        meter::watch_code();
+        let mut load = LoadCosts::default();
+        load.finish(&mut front_end);
+        load.report(&format!("patrol {seed}, leg 1"), &front_end);
     }
 }
 

@@ -10,7 +10,7 @@ use crate::sim::lessons::Syllabus;
 use crate::sim::mission::{Medal, Outcome, Scene};
 
 /// The most that a minute of play earns, besides firsts.
-pub const MOST_PER_MINUTE: u32 = 48;
+pub const MOST_PER_MINUTE: u32 = 46;
 /// By difficulty.
 const PERCENT: [u32; 3] = [75, 100, 130];
 const ONLINE_PERCENT: u32 = 120;

@@ -47,6 +47,7 @@ fn every_page_fits_the_budget_and_the_shipyard_leaves_nothing_behind() {
     for pages in [
         "[Campaign] A B B",
         "[Battle] B [Salvager] B",
+        "[Patrol] [From a seed] START B",
         "[Morse] R DOWN R DOWN B",
         "X [Rescues] DOWN B",
         "[Shipyard] L A DOWN R RIGHT B B",
@@ -56,6 +57,16 @@ fn every_page_fits_the_budget_and_the_shipyard_leaves_nothing_behind() {
     ] {
         assert_eq!(press(&mut runner, pages).0, 0, "{pages}");
     }
+}
+
+#[test]
+fn every_node_of_a_patrols_chart_fits_the_budget() {
+    let mut runner = drawn("--scene patrol --set slider=1", 1);
+    let across = "RIGHT RIGHT RIGHT RIGHT";
+    press(
+        &mut runner,
+        &format!("{across} RIGHT RIGHT UP {across} UP {across} X B"),
+    );
 }
 
 #[test]

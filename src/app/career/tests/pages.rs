@@ -97,6 +97,6 @@ fn the_logbook_works_by_buttons_and_by_touch_and_no_two_ranks_in_a_row_open_noth
     press(&mut game, "R RIGHT");
     assert_shows(&game, &["Longest hit on a boat 93 m"]);
     press(&mut game, "[Feats] DOWN");
-    assert_shows(&game, &["NOT YET", "First Blood", "0 of 32 earned"]);
+    assert_shows(&game, &["NOT YET", "First Blood", "0 of 34 earned"]);
     assert_eq!(press(&mut game, "[Back] [Logbook] B")["screen"], "title");
 }

@@ -100,6 +100,9 @@ fn a_refit_is_chosen_by_touch_and_is_listed_with_the_boat() {
     let playing = game.flow.patrol.patrol.as_ref().unwrap();
     let refit = playing.outlook(playing.here().unwrap()).offers()[0].clone();
     let name = &*refit.name;
+    // The first presses are ignored, in case they were meant for the results.
+    assert_eq!(press(&mut game, "A")["patrol"]["phase"], "refitting");
+    wait(&mut game, 60);
     press(&mut game, &format!("[Mend the hull] [{name}] [{name}] X"));
     assert!(menu_text(&game).contains(&*refit.blurb));
     assert_eq!(
@@ -113,6 +116,7 @@ fn a_capture_on_a_boarding_outlasts_a_loss_of_power_and_the_last_one_costs_hull(
     let card = card_at(Role::Prize, 3, Phase::Alongside);
     for tries in [2, 1] {
         let mut game = start(&card, "--scene patrol");
+        wait(&mut game, 60);
         press(&mut game, "A B");
         wait(&mut game, 2);
         let SceneState::Heist(screen) = &mut game.flow.loader.state else {

@@ -5,11 +5,11 @@ use glam::Vec2;
 use super::cards::{add_effects, add_footer, add_hull, add_speech, add_title, choose};
 use crate::app::screens::menus::context::MenuView;
 use crate::app::screens::menus::layout::PageLayout;
-use crate::app::screens::menus::widgets::{BODY, grid_cell};
-use crate::app::ui::menu::{ButtonRole, DrawItem, Icon};
+use crate::app::screens::menus::widgets::{BODY, grid_cell, rule};
+use crate::app::ui::menu::{ButtonRole, DrawItem, Icon, NinePatch};
 use crate::app::ui::{AIR, AMBER, DIM, LINE, PHOSPHOR, RED, Shape, text_style};
 use crate::base::assets::Colour;
-use crate::sim::patrol::{Choice, LEGS, NodeId, Patrol, Phase, Role};
+use crate::sim::patrol::{Choice, NodeId, Patrol, Phase, Role};
 
 /// A refit page has room for this many choices.
 const ROWS: usize = 4;
@@ -42,6 +42,8 @@ pub fn refit(layout: &mut PageLayout, view: &MenuView, patrol: &Patrol, id: Node
     } else {
         0
     });
+    // A second press of the A that left the results must not choose.
+    layout.follows_play = true;
     let is_mending = shown >= offers.len();
     add_hull(layout, view, patrol, if is_mending { mended } else { 0 });
     let row = |index| grid_cell(BODY, [1, ROWS], index);
@@ -69,51 +71,50 @@ pub fn refit(layout: &mut PageLayout, view: &MenuView, patrol: &Patrol, id: Node
         ("Mend the hull", "Damage stays with you from leg to leg."),
         |refit| (&*refit.name, &*refit.blurb),
     );
-    let note = format!("CHOOSE ONE. LEG {} OF {LEGS}", id.depth + 1);
-    add_title(&mut layout.top, name, &note, blurb);
+    add_title(&mut layout.top, name, "CHOOSE ONE", blurb);
     add_speech(&mut layout.top, view, outlook.refitting_line());
 }
 
 pub fn boarding(layout: &mut PageLayout, view: &MenuView, patrol: &Patrol, id: NodeId) {
     let outlook = patrol.outlook(id);
     let prize = outlook.prize();
-    let damage = *patrol.rules.boarding_damage;
-    let has_begun = patrol.state().phase != Phase::Alongside;
+    let (tries, damage) = (outlook.boarding_tries(), *patrol.rules.boarding_damage);
+    layout.follows_play = true;
     add_hull(layout, view, patrol, 0);
-    layout.begin_buttons(0);
+    let bottom = &mut layout.bottom;
+    bottom.plate(NinePatch::Glass, 10.0, 32.0, 300.0, 82.0);
+    bottom.text(20.0, 40.0, text_style(DIM), "If you take the prize");
+    bottom.text(20.0, 53.0, text_style(AMBER), &*prize.name);
+    let after = Vec2::new(29.0 + view.ui.font().width(&prize.name), 53.0);
+    add_effects(bottom, view, after, prize);
+    rule(bottom, 20.0, 72.0, 280.0);
+    let risk = format!("If you are caught {tries} times");
+    bottom.text(20.0, 81.0, text_style(DIM), risk);
+    let price = format!("Hull -{damage}%, and no refit");
+    bottom.text(20.0, 94.0, text_style(RED), price);
 
-    let name = if has_begun {
-        "Go back aboard"
-    } else {
-        "Board her"
+    let [board, leave, cost] = match patrol.state().phase {
+        Phase::Alongside => ["Board her", "Leave her", "Take a refit, and sail on"],
+        _ => [
+            "Go back aboard",
+            "Give it up",
+            "That costs as much as being caught",
+        ],
     };
-    let shape = Shape::rectangle(10.0, 32.0, 300.0, 110.0);
-    let under = add_choice(layout, shape, (Icon::Key, AMBER), name, Choice::Board);
-    let tries = outlook.boarding_tries();
-    let lines = [
-        (DIM, "One deck, as the Salvager: about five minutes.".into()),
-        (AMBER, format!("Win: {}, and then a refit.", &*prize.name)),
-        (DIM, String::new()),
+    let choices = [
         (
-            RED,
-            format!("Caught {tries} times: {damage}% of your hull is lost,"),
+            (Icon::Key, AMBER),
+            board,
+            "One deck as the Salvager, and then a refit",
+            Choice::Board,
         ),
-        (RED, "and so is the refit.".into()),
+        ((Icon::Compass, AIR), leave, cost, Choice::LeaveHer),
     ];
-    let row = |index: u8| under + Vec2::Y * (f32::from(index) * (LINE + 3.0) + 2.0);
-    for (index, (colour, text)) in (0..).zip(lines) {
-        (layout.bottom).text(under.x, row(index).y, text_style(colour), text);
+    layout.begin_buttons(0);
+    for (row, (icon, name, note, choice)) in (2..ROWS).zip(choices) {
+        let under = add_choice(layout, grid_cell(BODY, [1, ROWS], row), icon, name, choice);
+        (layout.bottom).text(under.x, under.y, text_style(DIM), note);
     }
-    add_effects(&mut layout.bottom, view, row(2), prize);
-
-    let (name, colour, cost) = if has_begun {
-        ("Give it up", RED, "It costs as much as being caught.")
-    } else {
-        ("Leave her", DIM, "Take a refit, and sail on.")
-    };
-    let shape = Shape::rectangle(10.0, 146.0, 300.0, 40.0);
-    let under = add_choice(layout, shape, (Icon::Compass, AIR), name, Choice::LeaveHer);
-    (layout.bottom).text(under.x, under.y, text_style(colour), cost);
     add_footer(layout, view);
     add_title(
         &mut layout.top,
