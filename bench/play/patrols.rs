@@ -1,7 +1,5 @@
 //! How often the autopilot wins a patrol, how long that takes, and how each leg goes.
 
-use rayon::prelude::*;
-
 use crate::sim::patrol::autopilot_choice;
 use crate::sim::patrol::testing::{Helm, Logged, PatrolFixture};
 
@@ -13,7 +11,7 @@ pub fn report() {
     for difficulty in 1..=3 {
         let start = |seed| fixture.start(seed, difficulty);
         let play = |seed| fixture.play_out(start(seed), Helm::Autopilot, autopilot_choice);
-        let games: Vec<_> = SEEDS.into_par_iter().map(play).collect();
+        let games: Vec<_> = SEEDS.map(play).collect();
         let mut minutes =
             Vec::from_iter(games.iter().filter(|it| it.is_won()).map(Logged::minutes));
         minutes.sort_by(f32::total_cmp);
