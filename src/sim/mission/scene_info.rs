@@ -123,13 +123,21 @@ impl SceneInfo {
 
     /// The speaker of each line that may be said in play.
     pub fn radio_speakers(&self) -> Vec<&str> {
-        let actions = self.script.iter().flat_map(|script| script.actions());
-        let lines = actions.filter_map(|action| match action {
+        let Some(script) = &self.script else {
+            return Vec::new();
+        };
+        let lines = script.actions().filter_map(|action| match action {
             MissionAction::Say(line) => Some(line),
             MissionAction::Shot(shot) => Some(&shot.say),
             _ => None,
         });
-        lines.map(|line| line.0.speaker.as_str()).collect()
+        let ending = script.ending.iter().map(|shot| &shot.say);
+        let castaways = (script.castaways.iter()).flat_map(|it| it.heard.iter().chain(&it.rescued));
+        lines
+            .chain(ending)
+            .chain(castaways)
+            .map(|line| line.0.speaker.as_str())
+            .collect()
     }
 
     pub fn has_medals(&self) -> bool {

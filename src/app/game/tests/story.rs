@@ -72,6 +72,22 @@ fn a_players_copy_of_a_mission_has_its_castaway_and_hands_out_no_crew() {
 }
 
 #[test]
+fn the_autopilot_wins_a_players_mission_that_is_to_rescue_two_castaways() {
+    let mission = "name = Lifeboat\nmap = reef\nstart = [122, 280, -8]\n\
+        castaway = [{ name = Bob, at = [122, 240, -8] }, { name = Sue, at = [108, 210, -10], in = bell }]\n\
+        stage = [{ task = Rescue, until.rescued = 2 }]";
+    let card = FakeSdCard::with_files(&[("d/missions/lifeboat.toml", mission.as_bytes())]);
+    let mut game = start(&card, "--scene missions/lifeboat --autopilot");
+    game.mute();
+    while probe::screen(&game) != "results" {
+        assert!(game.tick < 5000);
+        game.mark_catch_up_tick();
+        step(&mut game, &[]);
+    }
+    assert!(menu_text(&game).contains("Rescued: Bob, Sue"));
+}
+
+#[test]
 fn the_missing_can_not_be_hired_and_both_lists_say_where_they_are() {
     let mut game = start(&card_after(Scene::story().take(2)), "");
     let refused = press(&mut game, "[Shipyard] R X [Mrs Frank] A");
@@ -170,4 +186,14 @@ fn colours_are_tried_on_kept_worn_at_sea_and_given_back() {
     assert_eq!(game.sea_screen().unwrap().params.loadout.paint, "works/1<");
     press(&mut game, "[Shipyard] L A X");
     assert_eq!(worn(&card), "works");
+}
+
+#[test]
+fn a_castaway_and_whoever_speaks_only_in_the_ending_have_their_portraits() {
+    let game = start(&FakeSdCard::default(), "--scene mission-9");
+    let painted = game.services.ui.portraits.names();
+    assert!(
+        painted.contains(&"Tally") && painted.contains(&"Sorrel"),
+        "{painted:?}"
+    );
 }

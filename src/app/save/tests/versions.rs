@@ -120,3 +120,55 @@ fn lessons_that_were_passed_before_they_paid_are_paid_for_once() {
             .unwrap();
     }
 }
+
+#[test]
+fn a_save_of_the_last_release_opens_in_the_game_with_all_that_it_owned_and_won_and_keeps_it() {
+    use crate::app::game::testing::{menu_text, press, probe, start};
+
+    let sample = include_bytes!("../../../../tests/samples/save-v1.bin");
+    let card = FakeSdCard::with_files(&[("d/save-1a.bin", sample)]);
+    // The second time round, the save is the one that this version has written.
+    for _ in 0..2 {
+        let mut game = start(&card, "");
+        assert!(menu_text(&game).contains("Next: Return to Sender"));
+        let profile = probe::profile_mut(&mut game);
+        let progress = profile.progress.clone();
+        assert!(profile.notices.is_empty());
+        profile.save(&card);
+        let sprat = Loadout {
+            boat: "sprat".into(),
+            ..Loadout::default()
+        };
+        assert_eq!((progress.salvage, &progress.outfit), (1250, &sprat));
+        assert_eq!(
+            progress
+                .bought
+                .each_ref()
+                .map(|it| Vec::from_iter(it).len()),
+            [2, 0, 0]
+        );
+        assert!(
+            ["sprat", "kraken"]
+                .iter()
+                .all(|id| progress.has_bought(ItemKind::Boats, id))
+        );
+        let records = progress
+            .records()
+            .map(|(name, it)| (name.as_str(), it.played, it.won, it.medals));
+        assert_eq!(
+            Vec::from_iter(records),
+            [
+                ("mission-1", 2, 2, [3, 1, 0]),
+                ("mission-2", 3, 1, [0, 2, 0]),
+                ("mission-99", 1, 1, [1, 0, 0]),
+                ("periscope-1", 2, 1, [0, 1, 0]),
+            ]
+        );
+        assert_eq!(
+            progress.record(Scene::Periscope(1)).scores,
+            [(4200, 2), (1800, 1)]
+        );
+        assert_eq!(press(&mut game, "A A START")["scene"], "mission-3");
+        assert_eq!(game.sea_screen().unwrap().session.models[0], "sprat");
+    }
+}

@@ -484,3 +484,29 @@ fn what_needs_a_layer_a_boss_or_a_friend_is_refused_without_one() {
     let fair = format!("begin = [{spawn}, {{ armour = [boat, all] }}], until.did = parried");
     assert_eq!(error_text(&mission("", &[&fair]), &RepoStorage), "");
 }
+
+#[test]
+fn a_rescue_needs_enough_castaways_in_open_water_and_a_beam_needs_a_searchlight() {
+    let castaway = |level| format!("castaway = [{{ name = Bob, at = [122, 250, {level}] }}]");
+    for (keys, stage, cause) in [
+        (castaway(-8), "until.rescued = 1", ""),
+        (castaway(-8), "until.rescued = 2", "not so many castaways"),
+        (
+            castaway(-70),
+            "until.after_s = 1",
+            "inside rock or the seabed",
+        ),
+        (String::new(), "until.did = lit", "there is no searchlight"),
+        (
+            "searchlight = [{ at = [122, 250, -2] }]".into(),
+            "until.did = lit",
+            "",
+        ),
+    ] {
+        let message = error_text(&mission(&keys, &[stage]), &RepoStorage);
+        assert!(
+            message.contains(cause) && message.is_empty() == cause.is_empty(),
+            "{message}"
+        );
+    }
+}
