@@ -99,7 +99,8 @@ impl PatrolPlay {
             }
             _ => {
                 let loadout = patrol.state().loadout.clone();
-                loader.set_boat_on_show(services.profile.progress.in_own_colours(loadout));
+                let loadout = services.profile.progress.in_own_colours(loadout);
+                loader.set_chart(loadout, patrol.rules.page_speakers());
                 return Ok(true);
             }
         };

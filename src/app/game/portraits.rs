@@ -25,6 +25,10 @@ pub fn paint_for_scene(
             let speakers = lines.map(|line| line.speaker.as_str());
             (speakers.collect(), PortraitSize::Large)
         }
+        SceneState::Chart(screen) if !screen.is_loading() => {
+            let speakers = screen.speakers.iter().map(String::as_str);
+            (speakers.collect(), PortraitSize::Small)
+        }
         _ => return Ok(()),
     };
     let wanted = speakers.iter().map(|&speaker| (speaker, size));

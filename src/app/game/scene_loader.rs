@@ -118,10 +118,11 @@ impl SceneLoader {
         self.boarding = Some((def, checkpoint));
     }
 
-    /// Has the chart that is about to load show a patrol's own boat.
-    pub fn set_boat_on_show(&mut self, loadout: Loadout) {
+    /// Has the chart that is about to load show a patrol's own boat and speakers.
+    pub fn set_chart(&mut self, loadout: Loadout, speakers: Vec<String>) {
         if let SceneState::Chart(screen) = &mut self.state {
             screen.loadout = loadout;
+            screen.speakers = speakers;
         }
     }
 

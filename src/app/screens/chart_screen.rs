@@ -8,6 +8,8 @@ use crate::sim::loadout::Loadout;
 
 pub struct ChartScreen {
     pub loadout: Loadout,
+    /// Whoever may speak on the pages. They are painted as it loads, so that no press waits for one.
+    pub speakers: Vec<String>,
     /// `None` until it is loaded.
     preview: Option<ShipyardPreview>,
 }
@@ -16,6 +18,7 @@ impl ChartScreen {
     pub fn new(loadout: Loadout) -> Self {
         Self {
             loadout,
+            speakers: Vec::new(),
             preview: None,
         }
     }

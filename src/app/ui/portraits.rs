@@ -72,9 +72,10 @@ impl Portraits {
         resources: &mut GpuResources,
         mut report: impl FnMut(&Diagnostic),
     ) -> Result<(), Diagnostic> {
-        let slots = match user {
-            PortraitUser::Scene => &mut self.slots[..SCENE_SLOTS],
-            PortraitUser::Menus => &mut self.slots[SCENE_SLOTS..],
+        // The menus use any that the scene has, rather than paint it again.
+        let (slots, shared): (_, &[Slot]) = match (user, self.slots.split_at_mut(SCENE_SLOTS)) {
+            (PortraitUser::Scene, (scene, _)) => (scene, &[]),
+            (PortraitUser::Menus, (scene, menus)) => (menus, scene),
         };
         for slot in &mut *slots {
             if slot.portrait.is_some() && !wanted.clone().any(|it| slot.holds(it)) {
@@ -84,7 +85,7 @@ impl Portraits {
         }
         let mut reader = None;
         for (name, size) in wanted {
-            if slots.iter().any(|slot| slot.holds((name, size))) {
+            if (slots.iter().chain(shared)).any(|slot| slot.holds((name, size))) {
                 continue;
             }
             let Some(slot) = slots.iter_mut().find(|it| it.portrait.is_none()) else {

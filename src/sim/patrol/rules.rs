@@ -216,6 +216,16 @@ impl PatrolRules {
         Ok(rules)
     }
 
+    /// Each speaker of the lines that are said between legs, once.
+    pub fn page_speakers(&self) -> Vec<String> {
+        let hails = self.kinds.iter().flat_map(|kind| kind.hails.iter());
+        let lines = hails.chain(&*self.refitting).chain(&*self.crippled);
+        let mut speakers = Vec::from_iter(lines.map(|line| line.0.speaker.clone()));
+        speakers.sort();
+        speakers.dedup();
+        speakers
+    }
+
     /// The indices in `kinds` of those that have a role.
     pub fn kinds_of(&self, role: Role) -> impl Iterator<Item = usize> {
         (0..self.kinds.len()).filter(move |&index| self.kinds[index].role == role)
