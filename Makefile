@@ -43,11 +43,11 @@ soak:
 	cargo run --locked --no-default-features --features soak --example soak -- \
 		$(if $(SEED),--seed "$(SEED)") $(if $(MINUTES),--minutes "$(MINUTES)") $(ONLY)
 
-# Contact sheets of the content, in target/sheets. `make sheets ROOMS=galley,cabin SHEETS=FOLDER`
-# draws only those rooms, and writes elsewhere.
+# Contact sheets of every scene and screen, and of the content, in target/sheets. `ONLY="screens
+# mission-7"` picks kinds of sheet or scenes, `ROOMS=galley,cabin` rooms, and `SHEETS` another folder.
 sheets:
 	cargo run --locked --no-default-features --features bench,cli --example sheets -- \
-		"$(or $(SHEETS),target/sheets)"
+		"$(or $(SHEETS),target/sheets)" $(ONLY)
 
 # The network's figures. The server's part needs Linux and an idle machine, and a socket for each of
 # its players. `ONLY=matches` or `ONLY=load` runs one part, and `ONLY=400` that many full rooms.

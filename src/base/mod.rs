@@ -5,6 +5,6 @@ pub mod controls;
 pub mod id_vec;
 pub mod maths;
 pub mod rank;
-#[cfg(any(test, feature = "soak"))]
+#[cfg(any(test, feature = "bench"))]
 pub mod testing;
 pub mod unicode;

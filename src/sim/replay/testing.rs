@@ -9,7 +9,6 @@ use crate::sim::match_rules::{Arena, MatchMode, MatchState, SEATS, Scoreboard};
 use crate::sim::sea::MapBundle;
 
 /// The sample of version 1.
-#[cfg(test)]
 pub const SAMPLE: &[u8] = include_bytes!("../../../tests/samples/battle-v1.replay");
 
 /// Among them are all six families.

@@ -54,6 +54,11 @@ pub fn profile_mut(game: &mut Game) -> &mut Profile {
     &mut game.services.profile
 }
 
+/// Leaves the menus to the player from here on. A scene that is under way keeps its autopilot.
+pub fn stop_autopilot(game: &mut Game) {
+    game.services.options.autopilot = false;
+}
+
 /// Goes on as if the player had not quit, and says whether they had.
 pub fn refuse_to_end(game: &mut Game) -> bool {
     std::mem::take(&mut game.flow.has_ended)

@@ -312,7 +312,7 @@ impl Menus {
     }
 
     /// The buttons on which `label` is written, in the order in which they were labelled.
-    #[cfg(test)]
+    #[cfg(any(test, feature = "bench"))]
     pub fn buttons_labelled(&self, label: &str) -> impl Iterator<Item = crate::app::ui::Shape> {
         let texts = self.layout.bottom.texts();
         texts
@@ -334,7 +334,7 @@ impl Menus {
     }
 
     /// All that is written on both screens.
-    #[cfg(test)]
+    #[cfg(any(test, feature = "bench"))]
     pub fn text(&self) -> String {
         let lines = self.layout.top.texts().chain(self.layout.bottom.texts());
         Vec::from_iter(lines.map(|(_, text)| text)).join(" ")

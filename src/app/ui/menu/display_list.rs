@@ -89,7 +89,7 @@ impl DisplayList {
     }
 
     /// Each line of text, with its anchor.
-    #[cfg(test)]
+    #[cfg(any(test, feature = "bench"))]
     pub fn texts(&self) -> impl Iterator<Item = (Vec2, &str)> {
         self.0.iter().filter_map(|item| match item {
             DrawItem::Text(anchor, _, text) => Some((*anchor, text.as_str())),

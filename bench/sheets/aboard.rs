@@ -1,59 +1,19 @@
-//! Writes contact sheets of the rooms, decks, boats, skylines and shots, for an author to look at.
+//! Sheets of the Salvager's rooms, differences and submarines.
 
-use std::fs::{self, File};
-use std::io::BufWriter;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
+use super::write;
 use crate::base::assets::palette::PaletteKind;
-use crate::base::maths::bearing_of;
 use crate::desktop::Outcome;
 use crate::desktop::testing::best_view::best_view;
-use crate::desktop::testing::boat_rig::{BOATS, BOSSES, BoatRig};
 use crate::desktop::testing::interior_rig::{DECKS, InteriorShot, kinds_of_room, rig_for_content};
-use crate::desktop::testing::periscope_rig::{PeriscopeRig, WEATHERS};
-use crate::desktop::testing::shots::first_shots;
-use crate::gpu::pica::Screenshot;
 use crate::render::interior::{GuardFigure, LidPose, PlayerStance, PrizePose, StageState};
 use crate::sim::heist::{NavMap, ObjectId, RoomId};
-use crate::sim::sea::map::MAPS;
-
-/// Writes every sheet into the folder that the first argument names.
-pub fn main() -> Outcome {
-    let folder = std::env::args_os().nth(1);
-    let folder = PathBuf::from(folder.ok_or("usage: sheets FOLDER")?);
-    fs::create_dir_all(&folder)?;
-    for sheets in [rooms, differences, submarines, boats, skylines, shots] {
-        sheets(&folder)?;
-    }
-    Ok(())
-}
-
-/// Writes pictures in rows, as one PNG.
-fn write(folder: &Path, name: &str, columns: usize, pictures: &[Screenshot]) -> Outcome {
-    let (width, height) = (400 * columns, 240 * pictures.len().div_ceil(columns).max(1));
-    let mut rgb = vec![0; width * height * 3];
-    for (index, picture) in pictures.iter().enumerate() {
-        for (y, row) in picture.rgb.chunks(400 * 3).enumerate() {
-            let start = (index / columns * 240 + y) * width + index % columns * 400;
-            rgb[start * 3..][..row.len()].copy_from_slice(row);
-        }
-    }
-    let path = folder.join(format!("{name}.png"));
-    let file = BufWriter::new(File::create(&path)?);
-    let mut encoder = png::Encoder::new(file, width as u32, height as u32);
-    encoder.set_color(png::ColorType::Rgb);
-    encoder.set_compression(png::Compression::Fast);
-    let mut writer = encoder.write_header()?;
-    writer.write_image_data(&rgb)?;
-    writer.finish()?;
-    println!("{}", path.display());
-    Ok(())
-}
 
 /// Each kind of room from four places: by day, by night and in the memory.
-fn rooms(folder: &Path) -> Outcome {
+pub fn rooms(folder: &Path) -> Outcome {
     let mut rig = rig_for_content(DECKS[0]);
     for kind in kinds_of_room() {
         let floor = rig.lay_out_all(&kind);
@@ -86,7 +46,7 @@ fn rooms(folder: &Path) -> Outcome {
 }
 
 /// Each difference of each kind of room, without it and with it.
-fn differences(folder: &Path) -> Outcome {
+pub fn differences(folder: &Path) -> Outcome {
     let mut rig = rig_for_content(DECKS[0]);
     for kind in kinds_of_room() {
         let floor = rig.lay_out_all(&kind);
@@ -103,7 +63,7 @@ fn differences(folder: &Path) -> Outcome {
 }
 
 /// Each submarine's last floor, its guards and hiding places, and its hull from outside.
-fn submarines(folder: &Path) -> Outcome {
+pub fn submarines(folder: &Path) -> Outcome {
     for deck in &DECKS[..3] {
         let mut rig = rig_for_content(deck);
         (0..200).for_each(|_| rig.anchorage.tick());
@@ -190,47 +150,4 @@ fn submarines(folder: &Path) -> Outcome {
         write(folder, deck, 3, &pictures)?;
     }
     Ok(())
-}
-
-/// Every boat on the turntable, and every boat and boss at sea.
-fn boats(folder: &Path) -> Outcome {
-    let mut rig = BoatRig::new();
-    let mut on_turntable = Vec::new();
-    let mut at_sea = Vec::new();
-    for (name, length_m, _) in BOATS.into_iter().chain(BOSSES) {
-        let boat = rig.vessel(name, None);
-        on_turntable.push(rig.on_turntable(&boat, length_m, 2.1));
-        at_sea.push(rig.at_sea(&boat, 8.0 + length_m * 0.85, 0.5, 1.0));
-    }
-    write(
-        folder,
-        "boats-on-the-stand",
-        4,
-        &on_turntable[..BOATS.len()],
-    )?;
-    write(folder, "boats-at-sea", 4, &at_sea)?;
-    Ok(())
-}
-
-/// Every map through the periscope, in each weather.
-fn skylines(folder: &Path) -> Outcome {
-    let mut pictures = Vec::new();
-    for map in MAPS {
-        for (weather, off_rad) in WEATHERS.into_iter().zip([0.0, -0.7, 0.6, 0.1]) {
-            let mut rig = PeriscopeRig::new(map, weather);
-            let [from, to] = rig.world.map.bases.map(|base| base.0);
-            let bearing_rad = bearing_of(Vec3::new(to.x - from.x, 0.0, to.y - from.y));
-            pictures.push(rig.render(bearing_rad + off_rad, 1.0, 0, &[]));
-        }
-    }
-    write(folder, "skylines", WEATHERS.len(), &pictures)?;
-    Ok(())
-}
-
-/// The moments at which the player fires, with the HUD off. It prints how well each shows its target.
-fn shots(folder: &Path) -> Outcome {
-    let shots = first_shots();
-    shots.iter().for_each(|shot| println!("{shot}"));
-    let pictures: Vec<_> = shots.into_iter().map(|shot| shot.picture).collect();
-    write(folder, "shots", 4, &pictures)
 }
