@@ -81,7 +81,21 @@ fn assert_paints_differ(boats: &[&str]) {
             rig.at_sea(&boat, 15.5, 1.0, 1.0)
         };
         let mut seen = vec![picture(None)];
-        assert!(picture(paints.first()).rgb == seen[0].rgb);
+        // Works only shades the boat's own colours with seams, which take at most a third of their light.
+        let works = picture(paints.first());
+        let mut levels = works.rgb.iter().zip(&seen[0].rgb);
+        assert!(
+            levels.all(|(&new, &own)| (own - own / 3..=own.saturating_add(3)).contains(&new)),
+            "{name}"
+        );
+        assert!(
+            differences(&works, &seen[0])
+                .filter(|&step| step > 20)
+                .count()
+                > 50,
+            "{name}"
+        );
+        seen.push(works);
         for paint in &paints[1..] {
             let new = picture(Some(paint));
             for old in &seen {

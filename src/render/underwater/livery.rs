@@ -1,4 +1,4 @@
-//! Turns a paint into a small texture, and wraps that round a hull.
+//! Turns a paint and the steelwork under it into a small texture, and wraps that round a hull.
 //!
 //! The texture is one side of a boat, from bow to stern and from deck to keel. `solid.v.pica` finds
 //! a vertex's column from its z, and its row from the number that otherwise says how far it sways.
@@ -23,6 +23,8 @@ const WHITE_ROWS: f32 = 2.0;
 const DECK_ROW: f32 = 3.0;
 const KEEL_ROW: f32 = 63.0;
 const SIDE: Vec2 = Vec2::new(SIZE.x, KEEL_ROW - DECK_ROW);
+/// The size of one of the hull's plates, in texels.
+const PLATE: [usize; 2] = [32, 12];
 
 /// A paint's pattern, fitted to one boat.
 #[derive(Clone, Copy, Debug)]
@@ -35,16 +37,18 @@ pub struct Livery {
 }
 
 impl Livery {
-    /// Makes a paint's texture, unless it has no pattern. Any number of boats can share it.
-    pub fn texture(paint: &Paint, resources: &mut GpuResources) -> Option<Sampled> {
-        let image = (!paint.coats.is_empty()).then(|| paint_image(&paint.coats))?;
+    /// Makes a paint's texture. Any number of boats can share it.
+    pub fn texture(paint: &Paint, resources: &mut GpuResources) -> Sampled {
+        // Bare steelwork is grey.
+        let format = if paint.coats.is_empty() {
+            TextureFormat::Luminance8
+        } else {
+            TextureFormat::Rgba8
+        };
         // With mipmaps, a hull that is seen from astern would lose its pattern, and the white rows
         // would take on the deck's colour.
-        Some(resources.create_texture(image.to_texture(
-            TextureFormat::Rgba8,
-            TextureFilter::Linear,
-            Wrap::Repeat,
-        )))
+        let image = paint_image(&paint.coats);
+        resources.create_texture(image.to_texture(format, TextureFilter::Linear, Wrap::Repeat))
     }
 
     /// Fits a paint's texture to a hull with this centre and half size.
@@ -73,7 +77,6 @@ impl Livery {
                 let beyond = (out.length() - 1.0).at_least(0.0);
                 let down = (libm::atan2f(out.x.abs(), out.y) + beyond * 0.8) / PI;
                 row = DECK_ROW + down.at_most(1.0) * SIDE.y;
-                vertex.colour = Colour::WHITE;
             }
             vertex.sway_m = row / SIZE.y * self.length_m;
         }
@@ -108,7 +111,28 @@ fn paint_image(coats: &[Coat]) -> Image {
             }
         }
     }
-    Image::from_fn(WIDTH, rows.len(), |x, y| rows[y][x].opaque())
+    Image::from_fn(WIDTH, rows.len(), |x, y| {
+        rows[y][x].scaled(steelwork(x, y)).opaque()
+    })
+}
+
+/// How bright a texel is left by the hull's plates, their seams and their rivets. Each row of plates is
+/// half a plate along from the last, and the first lies astride the deck.
+fn steelwork(column: usize, row: usize) -> f32 {
+    const TONES: [f32; 4] = [1.0, 0.93, 0.98, 0.9];
+    let [length, height] = PLATE;
+    if row < WHITE_ROWS as usize {
+        return 1.0;
+    }
+    let (strake, down) = ((row + 4) / height, (row + 4) % height);
+    let column = column + strake * length / 2;
+    let (plate, along) = (column / length, column % length);
+    match (along, down) {
+        (0, _) | (_, 0) => 0.7,
+        (1, _) | (_, 1) => 1.0,
+        (2 | 30, _) if down % 3 == 0 => 0.72,
+        _ => TONES[(plate + strake) % TONES.len()],
+    }
 }
 
 /// How much of a texel lies within a span. A span that reaches an edge runs on past it, so that no

@@ -58,15 +58,18 @@ struct JointedPart {
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Paintwork {
     pattern: Option<Sampled>,
+    /// Whether the pattern hides the hull's own colours.
+    has_coats: bool,
     trim: Option<Colour>,
     plating: Option<Sampled>,
 }
 
 impl Paintwork {
-    /// Makes the paint's texture, if it has a pattern.
+    /// Makes the paint's texture.
     pub fn new(paint: &Paint, resources: &mut GpuResources) -> Self {
         Self {
-            pattern: Livery::texture(paint, resources),
+            pattern: Some(Livery::texture(paint, resources)),
+            has_coats: !paint.coats.is_empty(),
             trim: paint.trim,
             plating: None,
         }
@@ -115,6 +118,7 @@ impl VesselMesh {
         let hull = parts.first().map(Mesh::bounds).unwrap_or_default();
         let Paintwork {
             pattern,
+            has_coats,
             trim,
             plating,
         } = paintwork;
@@ -140,8 +144,12 @@ impl VesselMesh {
                 if centre.y + half.y > masthead.y && centre.z < 0.4 * hull.1.z {
                     masthead = Vec3::new(0.0, centre.y + half.y, centre.z);
                 }
-                if let Some(trim) = trim.filter(|_| part.paint == PaintFinish::Trim) {
-                    (shape.vertices.iter_mut()).for_each(|vertex| vertex.colour = trim);
+                let colour = match part.paint {
+                    PaintFinish::Hull => has_coats.then_some(Colour::WHITE),
+                    finish => trim.filter(|_| finish == PaintFinish::Trim),
+                };
+                if let Some(colour) = colour {
+                    (shape.vertices.iter_mut()).for_each(|vertex| vertex.colour = colour);
                 }
                 if let Some(livery) = &livery {
                     livery.wrap(shape, part.paint);
