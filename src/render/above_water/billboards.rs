@@ -121,11 +121,24 @@ impl Billboards {
         half_m: Vec2,
         colour: [u8; 4],
     ) {
+        self.add_leaning(quads, camera, shape, (at, 0.0), half_m, colour);
+    }
+
+    /// The same, with its top `lean_m` to the right of its middle.
+    pub fn add_leaning(
+        &self,
+        quads: &mut QuadBatch,
+        camera: &StereoCamera,
+        shape: BillboardShape,
+        (at, lean_m): (Vec3, f32),
+        half_m: Vec2,
+        colour: [u8; 4],
+    ) {
         let ahead_m = at.dot(camera.forward);
         if ahead_m < StereoCamera::NEAR_M || colour[3] < 2 {
             return;
         }
-        let reach = camera.spread() * ahead_m + half_m;
+        let reach = camera.spread() * ahead_m + half_m + Vec2::X * lean_m.abs();
         let is_seen = at.dot(camera.right).abs() < reach.x && at.dot(camera.up).abs() < reach.y;
         if !is_seen {
             return;
@@ -137,7 +150,8 @@ impl Billboards {
         }
         self.fill_left_px.set(left_px);
         let corner = |spot: Vec2| {
-            let offset = camera.right * (half_m.x * spot.x) + camera.up * (half_m.y * spot.y);
+            let offset = camera.right * (half_m.x * spot.x + lean_m * spot.y)
+                + camera.up * (half_m.y * spot.y);
             FlatVertex::new(at + offset, self.glow.texel(shape as u8, spot), colour)
         };
         let quad_material = match shape {

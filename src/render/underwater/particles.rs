@@ -26,9 +26,10 @@ const FOG_SHARE: f32 = 0.7;
 /// A radius is packed in these steps.
 const STEPS_PER_M: f32 = 1024.0;
 const SOOT: Colour = Colour::hex(0x18141c);
+const STEEL: Colour = Colour::hex(0x383840);
 const FROTH: Colour = Colour::hex(0xe8fcff);
-const EMBER: Colour = Colour::hex(0xf04c10);
-const FLAME: Colour = Colour::hex(0xffb830);
+pub(super) const EMBER: Colour = Colour::hex(0xf04c10);
+pub(super) const FLAME: Colour = Colour::hex(0xffb830);
 
 /// A vertex of `sprite.v.pica`.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -161,11 +162,11 @@ fn add_fire_and_wreckage(batch: &mut ParticleBatch, particles: &[Particle]) {
                 let age = particle.age();
                 let turns = (age * 7.0 + particle.radius_m() * 50.0) as i32;
                 let face = [AlphaSprite::Shard, AlphaSprite::Splinter][turns as usize & 1];
-                let colour = const { SOOT.opaque() };
+                let colour = EMBER.mix(STEEL, ramp(age, 0.15, 0.6)).opaque();
                 batch.add(
                     face as i16,
                     at,
-                    particle.radius_m() * 2.2,
+                    particle.radius_m() * 1.4,
                     colour,
                     (1.0 - age) * 6.0,
                 );
