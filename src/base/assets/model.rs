@@ -24,6 +24,8 @@ pub struct Model {
     _version: Option<FormatVersion>,
     #[serde(rename = "part", deserialize_with = "parts")]
     pub parts: Vec<ModelPart>,
+    /// Where smoke rises from it, if it is a landmark.
+    pub smoke: Option<[Metres; 3]>,
 }
 
 impl Model {

@@ -30,13 +30,17 @@ fn sweep_the_target_can_be_seen_in_22_of_24_shots_and_the_players_boat_is_never_
 
 /// The player in open water, with no fish, and an enemy lying 55 m ahead.
 fn face_to_face(options: &str) -> Runner {
-    let usual = "--scene battle-roads --set hud=off --set fish=0 --set slider=0";
+    face_to_face_at(OPEN_WATER, &format!("--scene battle-roads {options}"))
+}
+
+fn face_to_face_at(own: Vec3, options: &str) -> Runner {
+    let usual = "--set hud=off --set fish=0 --set slider=0";
     let mut runner = played(&format!("{usual} {options}"), 0);
     let subs = &mut sea_screen(&mut runner.game).unwrap().session.battle.subs;
     for (id, ahead_m) in [(PLAYER, 0.0), (ENEMY, 55.0)] {
         subs[id].controls = Controls::default();
         subs[id].boat = Boat {
-            position: OPEN_WATER + Vec3::NEG_Z * ahead_m,
+            position: own + Vec3::NEG_Z * ahead_m,
             ..Boat::default()
         };
     }
@@ -53,6 +57,16 @@ fn picture(runner: &mut Runner) -> Screenshot {
 fn changed(a: &Screenshot, b: &Screenshot) -> usize {
     let pairs = a.rgb.as_chunks().0.iter().zip(b.rgb.as_chunks().0);
     pairs.filter(|&(&a, &b)| difference(a, b) >= 120).count()
+}
+
+#[test]
+fn an_enemy_shows_through_the_smoke_of_a_vent() {
+    // A smoker stands at 150 east and 165 south, and this is the depth of its smoke.
+    let mut runner = face_to_face_at(Vec3::new(150.0, -23.0, 190.0), "--scene battle-vents");
+    let with = picture(&mut runner);
+    sea_screen(&mut runner.game).unwrap().hide_boat(ENEMY);
+    let pixels = changed(&with, &picture(&mut runner));
+    assert!(pixels >= LEAST_PIXELS, "{pixels}");
 }
 
 #[test]

@@ -3,15 +3,18 @@
 //! They are sprites that keep no state and take no fog. A lamp is never smaller than a few pixels.
 //! They are blended and not added, since light that is added to bright water comes out white.
 
+use std::f32::consts::TAU;
+
 use glam::{Affine3A, Vec3};
 
 use super::particles::ParticleVertex;
 use super::rim::team_colour;
 use super::sprite_sheets::AdditiveSprite::{self, Bubble, Flare, Glow, Ring};
 use crate::base::assets::Colour;
-use crate::base::maths::{FastMinMax, TICK_S, cycle_phase, ramp, rough_sine};
+use crate::base::maths::{FastMinMax, TICK_S, cycle_phase, ramp, rough_sine, unit_vector};
 use crate::render::{FrameBuilder, QuadMaterial, StereoCamera, TOP_SIZE};
 use crate::sim::combat::{Sub, Team, Torpedo};
+use crate::sim::sea::marker_colours::GOAL;
 
 /// All the sprites of a frame cover at most this share of the screen, and number at most this.
 const FILL: f32 = 0.12;
@@ -121,6 +124,34 @@ impl<'a, 'f> LampBatch<'a, 'f> {
         self.add(Glow, middle * nearer, self.size_m(1.2, 9.0), colour, alpha);
         for lamp in [aerial, middle * nearer] {
             self.add(Glow, lamp, self.size_m(0.25, 3.8), WHITE, alpha);
+        }
+    }
+
+    /// Adds the lamp of a mission's beacon, in a ring of lights that faces the eye. A pulse runs round it.
+    #[inline(never)]
+    pub fn add_goal(&mut self, at: Vec3) {
+        const RING_M: f32 = 3.9;
+        const LIGHTS: u8 = 12;
+        const PULSE_TICKS: u32 = 70;
+        let middle = at - self.camera.position;
+        let Some(ahead_m) = self.begin(middle, RING_M) else {
+            return;
+        };
+        let alpha = ramp(ahead_m, 140.0, 110.0);
+        let colour = GOAL.opaque();
+        let pulse = cycle_phase(self.tick, PULSE_TICKS);
+        let lamp = middle * (1.0 - 1.4 / ahead_m);
+        let flash = 0.85 + 0.15 * rough_sine(pulse);
+        self.add(Flare, lamp, self.size_m(1.7, 13.0) * flash, colour, alpha);
+        self.add(Glow, lamp, self.size_m(0.7, 5.0), WHITE, alpha);
+        let step = unit_vector(TAU / f32::from(LIGHTS));
+        let mut way = step;
+        for light in 0..LIGHTS {
+            let at = middle + (self.camera.right * way.x + self.camera.up * way.y) * RING_M;
+            let size = 1.0 + 0.3 * rough_sine(2.0 * f32::from(light) / f32::from(LIGHTS) + pulse);
+            self.add(Glow, at, self.size_m(0.95, 7.0) * size, colour, alpha);
+            self.add(Glow, at, self.size_m(0.34, 2.4) * size, WHITE, alpha);
+            way = step.rotate(way);
         }
     }
 

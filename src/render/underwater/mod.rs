@@ -18,6 +18,7 @@ mod rim;
 mod roof;
 mod scenery;
 mod shafts;
+mod smoke;
 mod specks;
 mod sprite_sheets;
 mod sprites;

@@ -2,6 +2,7 @@
 
 use glam::{Vec2, Vec3};
 
+use super::smoke::{self, SmokeSource};
 use super::specks::Specks;
 use super::sprite_sheets::{self, AdditiveSprite, SHEET_TEXELS};
 use super::{LampBatch, SeaLight, glows, particles, shafts};
@@ -92,6 +93,27 @@ impl Sprites {
         tick: u32,
     ) {
         super::mission_lights::draw_beams(builder, camera, lights, self.additive.texture, tick);
+    }
+
+    /// Draws the smoke of a map's landmarks. `halocline_m` is the layer's height over the eye.
+    pub fn draw_smoke(
+        &self,
+        builder: &mut FrameBuilder,
+        camera: &StereoCamera,
+        light: &SeaLight,
+        (sources, halocline_m): (&[SmokeSource], Option<f32>),
+        tick: u32,
+    ) {
+        if !sources.is_empty() {
+            smoke::draw(
+                builder,
+                camera,
+                (light, &self.blended),
+                sources,
+                halocline_m,
+                tick,
+            );
+        }
     }
 
     /// Draws the particles, and the specks that hang in the water.

@@ -439,6 +439,11 @@ fn salvage_props(battle: &Battle, at: Vec3, turning: &dyn Fn() -> Quat, placer: 
     }
 }
 
+/// Where the objective's beacon is, if it has one.
+pub fn beacon(session: &PlaySession) -> Option<Vec3> {
+    session.objective().filter(|it| it.has_beacon)?.marker
+}
+
 /// Places all that is neither a boat nor a ship, the most important first.
 fn place_props(session: &PlaySession, watched: SubId, placer: &mut Placer) {
     let battle = &session.battle;
@@ -449,11 +454,7 @@ fn place_props(session: &PlaySession, watched: SubId, placer: &mut Placer) {
     if let Some(prize) = &battle.prize {
         salvage_props(battle, prize.position, &turning, placer);
     }
-    if let Some(at) = session
-        .objective()
-        .filter(|objective| objective.has_beacon)
-        .and_then(|objective| objective.marker)
-    {
+    if let Some(at) = beacon(session) {
         placer.prop(Prop::Beacon, at, 1.0, &turning);
     }
     for torpedo in battle.torpedoes.iter() {

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use glam::Vec3;
 
-use super::entity_meshes::{EntityMeshes, OVERLAY_TRIANGLES, ship_to_world};
+use super::entity_meshes::{EntityMeshes, OVERLAY_TRIANGLES, beacon, ship_to_world};
 use super::other_boats::{BoatLayer, OtherBoats};
 use super::view::SeaView;
 use super::viewpoint::Viewpoint;
@@ -199,6 +199,8 @@ impl SeaRenderer {
                     .map(|(sub, shown)| (sub, lamplight(sub, world) * shown.visibility.lamps));
                 self.sprites.draw_glows(builder, camera, world, beams);
             }
+            let smoke = (&self.scenery.smoke[..], halocline_m);
+            self.sprites.draw_smoke(builder, camera, light, smoke, tick);
             for layer in [BoatLayer::Enemies, BoatLayer::Ghosts] {
                 others.draw(layer, builder, camera, self.rims, view);
             }
@@ -232,7 +234,12 @@ impl SeaRenderer {
             if !spectacle.hidden_hulls.is_empty() {
                 draw_startled_fish(builder, camera, &spectacle.hidden_hulls, tick);
             }
-            (self.sprites).draw_lamps(builder, camera, tick, |lamps| others.light(lamps, view));
+            self.sprites.draw_lamps(builder, camera, tick, |lamps| {
+                others.light(lamps, view);
+                if let Some(at) = beacon(view.session) {
+                    lamps.add_goal(at);
+                }
+            });
             let battle = &view.session.battle;
             if !battle.hazards.laid.is_empty() || subs.iter().any(|it| it.ability.is_active()) {
                 self.sprites.draw_lamps(builder, camera, tick, |lamps| {

@@ -13,6 +13,7 @@ use crate::gpu::frame::{TextureFilter, TextureFormat, Wrap};
 use crate::render::mesh::{Mesh, StampPlacement, Sunlight};
 use crate::render::underwater::SeaLight;
 use crate::render::underwater::roof::roof_mesh;
+use crate::render::underwater::smoke::SmokeSource;
 use crate::render::{GpuResources, shapes};
 use crate::sim::sea::map::BLOCK_M;
 use crate::sim::sea::{SceneryModels, World};
@@ -175,6 +176,9 @@ impl SceneryBaker {
             })
         });
         let index = scenery.blocks();
+        if index == 0 {
+            scenery.smoke = SmokeSource::all(world);
+        }
         let blocks = *world.map.blocks;
         let (east, south) = (index % blocks, index / blocks);
         let corner = Vec2::new(east as f32, south as f32) * BLOCK_M;
@@ -198,6 +202,7 @@ impl SceneryBaker {
                 match part {
                     BlockPart::Stone(mesh) | BlockPart::Ice(mesh) => whole.add(mesh),
                     BlockPart::Crack(mesh) => whole.add(mesh),
+                    BlockPart::Plant(kind, _) if kind.style == GrowthStyle::Lacy => {}
                     BlockPart::Plant(kind, placement) => {
                         whole.append(&kind.plain, placement.to_world(), placement.tint)
                     }
@@ -274,7 +279,7 @@ impl SceneryBaker {
                 let kind = &self.plants[*kind];
                 let layer = match kind.style {
                     GrowthStyle::Low => &mut quarter.low,
-                    GrowthStyle::Tall => &mut quarter.tall,
+                    GrowthStyle::Tall | GrowthStyle::Lacy => &mut quarter.tall,
                     GrowthStyle::Floating => &mut quarter.floating,
                 };
                 return layer.push(BlockPart::Plant(kind, placement));

@@ -29,6 +29,8 @@ pub enum GrowthStyle {
     /// In mid-water, wholly above low growth. It is drawn with the rock, so it takes no draw of its
     /// own.
     Floating,
+    /// The same, but with patterns, and so drawn with the tall growth.
+    Lacy,
 }
 
 /// One of a map's kinds of growth, ready to be copied.
@@ -49,7 +51,11 @@ impl GrowthKind {
         let hangs = matches!(growth.on, GrowthSite::Roof);
         let reach_m = |y: f32| if hangs { -y } else { y };
         let style = if heights.clone().all(|y| y > LOW_M) {
-            GrowthStyle::Floating
+            if model.parts.iter().any(|part| part.pattern.is_some()) {
+                GrowthStyle::Lacy
+            } else {
+                GrowthStyle::Floating
+            }
         } else if heights.map(reach_m).fold(0.0, f32::at_least) * *growth.scale[1] > LOW_M {
             GrowthStyle::Tall
         } else {
@@ -58,14 +64,18 @@ impl GrowthKind {
         let mut stamp = Stamp::default();
         let mut area_m2 = 0.0;
         for part in &model.parts {
-            let pattern = part.pattern.filter(|_| style != GrowthStyle::Floating);
-            let mesh = match pattern {
+            let mesh = match part.pattern {
                 Some(_) => shapes::patterned_part(part),
                 None => shapes::part(part),
             };
             area_m2 += mesh.area_m2();
-            stamp.add(&mesh, sunlight, |vertex| match pattern {
-                Some(pattern) => growth_atlas::texel(pattern, vertex.on_pattern),
+            stamp.add(&mesh, sunlight, |vertex| match part.pattern {
+                Some(pattern) => {
+                    // What is adrift has its root at the top.
+                    let [across, up] = vertex.on_pattern;
+                    let is_adrift = style == GrowthStyle::Lacy;
+                    growth_atlas::texel(pattern, [across, if is_adrift { !up } else { up }])
+                }
                 None => SceneryVertex::LEVEL,
             });
         }
@@ -193,7 +203,7 @@ mod tests {
         let model = load_toml(&RepoStorage, "models", "jelly").unwrap();
         let sunlight = Sunlight::new(&world.map.water, Vec3::Y);
         let kind = GrowthKind::new(&kinds[index], &model, &sunlight);
-        assert_eq!(kind.style, GrowthStyle::Floating);
+        assert_eq!(kind.style, GrowthStyle::Lacy);
         let mut over_banks = 0;
         place_copies(index, &kind, &world, |copy| {
             let top = copy.root + Vec3::Y * kind.stamp.heights_m()[1] * copy.scale;

@@ -12,6 +12,7 @@ use crate::gpu::frame::Sampled;
 use crate::render::mesh::{MeshPacker, Sunlight};
 use crate::render::underwater::SeaLight;
 use crate::render::underwater::baked_lights::bake_lights;
+use crate::render::underwater::smoke::SmokeSource;
 use crate::render::underwater::uniforms::fade_out_by;
 use crate::render::{FrameBuilder, GpuResources, StereoCamera};
 use crate::sim::sea::map::BLOCK_M;
@@ -37,6 +38,7 @@ pub struct Scenery {
     boxes: Vec<(Vec3, Vec3)>,
     /// The stone and the patterns of growth, which are made before the first block.
     pub(super) textures: Option<[Sampled; 2]>,
+    pub smoke: Vec<SmokeSource>,
 }
 
 impl Scenery {
