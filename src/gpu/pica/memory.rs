@@ -8,6 +8,10 @@ use crate::gpu::frame::{BufferId, Geometry, STREAM_BYTES, Texture, TextureId, Up
 /// stream buffers.
 pub const RESERVED_BYTES: usize = 2 * limits::COMMAND_BUFFER_BYTES + 2 * STREAM_BYTES;
 
+/// What else the console keeps there: the most sound clips that a scene has, and libctru's two buffers
+/// for each eye and for the bottom screen.
+pub const SOUND_AND_SCREEN_BYTES: usize = 3800 * 1024 + 2 * (2 * 400 + 320) * 240 * 3;
+
 /// Resources by id, each with the bytes that it takes on the console.
 struct Slots<T>(Vec<Option<(T, usize)>>);
 
@@ -87,10 +91,9 @@ impl LinearHeap {
 
     fn allocate(&mut self, bytes: usize) -> Result<usize, GpuFault> {
         let taken = bytes.next_multiple_of(limits::ALIGNMENT_BYTES);
-        if self.used_bytes + taken > limits::LINEAR_HEAP_BYTES {
-            return Err(GpuFault::LinearHeap {
-                bytes: self.used_bytes + taken,
-            });
+        let bytes = SOUND_AND_SCREEN_BYTES + self.used_bytes + taken;
+        if bytes > limits::LINEAR_HEAP_BYTES {
+            return Err(GpuFault::LinearHeap { bytes });
         }
         self.used_bytes += taken;
         Ok(taken)

@@ -68,7 +68,7 @@ impl Mesh {
         let ragged = rough_sine((1.3 * at.x + 1.9 * at.y) / radius_m);
         self.add_vertex(Vertex {
             normal: from.normal.lerp(to.normal, share),
-            sway_m: from.sway_m + (to.sway_m - from.sway_m) * share,
+            skin_row: from.skin_row + (f32::from(to.skin_row - from.skin_row) * share) as i16,
             ..Vertex::new(at.with_z(0.25 * radius_m * ragged), SOOT)
         })
     }

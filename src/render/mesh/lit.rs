@@ -21,6 +21,8 @@ pub struct Vertex {
     /// Where it is on a pattern of growth: across and up, out of 255. On a ship it is a
     /// [place on the plating](super::plating).
     pub on_pattern: [u8; 2],
+    /// Its row of a vessel's texture, in the steps of a packed position.
+    pub skin_row: i16,
 }
 
 impl Vertex {
@@ -33,7 +35,13 @@ impl Vertex {
             glow: 0.0,
             sway_m: 0.0,
             on_pattern: [0; 2],
+            skin_row: 0,
         }
+    }
+
+    /// Gives it a row of a vessel's texture, on the scale by which its z gives it a column.
+    pub fn set_skin_row(&mut self, row_m: f32) {
+        self.skin_row = super::packer::steps(row_m);
     }
 
     /// A transformed and tinted copy. `scale` is the transform's scale.

@@ -43,7 +43,7 @@ impl SolidVertex {
         // Rounded, since the shader counts on its length. A cast rounds down what is positive.
         let normal = (vertex.normal.normalize_or(Vec3::Y) * NORMAL_STEPS + 128.5).as_ivec3() - 128;
         Self {
-            position_and_paint: [steps(at.x), steps(at.y), steps(at.z), steps(vertex.sway_m)],
+            position_and_paint: [steps(at.x), steps(at.y), steps(at.z), vertex.skin_row],
             normal: [
                 normal.x as i8,
                 normal.y as i8,
@@ -136,14 +136,58 @@ pub(super) fn unit_normal(normal: Vec3) -> Vec3 {
     }
 }
 
+/// A vertex as it was packed, and which vertex stands for it on each kind of face.
+struct StoneCorner {
+    plain: SceneryVertex,
+    /// On faces to the east, west, south and north, and on level ones.
+    on_faces: [u16; 5],
+    /// Whether a face has taken the vertex itself, so that any other needs a copy.
+    is_taken: bool,
+}
+
+impl StoneCorner {
+    /// No vertex has this index.
+    const NONE: u16 = u16::MAX;
+    const LEVEL: usize = 4;
+    /// The pattern and the shade of each kind of face.
+    const FACES: [([i8; 2], i32); 5] = [
+        (SceneryVertex::ALONG_Z, 26),
+        (SceneryVertex::ALONG_Z, -22),
+        (SceneryVertex::ALONG_X, -4),
+        (SceneryVertex::ALONG_X, 6),
+        (SceneryVertex::LEVEL, 0),
+    ];
+
+    /// The kind of face that a triangle is.
+    #[inline(always)]
+    fn face([a, b, c]: [&SceneryVertex; 3]) -> usize {
+        if a.colour[3] & b.colour[3] & c.colour[3] == SAND {
+            return Self::LEVEL;
+        }
+        let normal = (b.steps() - a.steps())
+            .as_vec3()
+            .cross((c.steps() - a.steps()).as_vec3());
+        let (across_x, across_z) = (normal.x.abs(), normal.z.abs());
+        // Under about 28 degrees.
+        if normal.y * normal.y > 3.5 * (across_x * across_x + across_z * across_z) {
+            Self::LEVEL
+        } else if across_x > across_z {
+            usize::from(normal.x <= 0.0)
+        } else {
+            2 + usize::from(normal.z <= 0.0)
+        }
+    }
+}
+
 /// Collects scenery as lit and packed vertices, with no copy between.
 pub struct MeshPacker {
     origin: Vec3,
     sunlight: Sunlight,
     pub packed: MeshBuilder<SceneryVertex>,
-    /// For each vertex of the latest mesh, its copies on faces to the east, west, south and north.
-    /// 0 is none yet.
-    copies: Vec<[u16; 4]>,
+    /// How many more vertices may be copied for the stone. After that it is stretched on steep faces.
+    spare_copies: usize,
+    /// The latest mesh's vertices, unless it has no stone to lay or no copies to lay it with.
+    corners: Vec<StoneCorner>,
     /// The latest mesh's first vertex.
     first: usize,
     /// The corners of the box that holds all that was added since it was last taken.
@@ -157,10 +201,22 @@ impl MeshPacker {
             origin,
             sunlight,
             packed: MeshBuilder::default(),
-            copies: Vec::new(),
+            spare_copies: 0,
+            corners: Vec::new(),
             first: 0,
             extent: (Vec3::MAX, Vec3::MIN),
         }
+    }
+
+    /// Lets the stone have up to `most` copies of vertices, but none that would crowd out one of the
+    /// `vertices` that are to be added. Returns how many that is.
+    pub fn allow_copies(&mut self, most: usize, vertices: usize) -> usize {
+        self.spare_copies = most.min((MAX_VERTICES - 1).saturating_sub(vertices));
+        self.spare_copies
+    }
+
+    pub fn spare_copies(&self) -> usize {
+        self.spare_copies
     }
 
     /// Adds a mesh whose steep faces are stone, but for a share that is `least_sand`.
@@ -186,58 +242,50 @@ impl MeshPacker {
     pub fn add_vertices(&mut self, vertices: &[Vertex], least_sand: f32) -> bool {
         let (origin, sunlight) = (self.origin, self.sunlight);
         self.first = self.packed.vertices.len();
-        self.copies.clear();
-        self.copies.resize(vertices.len(), [0; 4]);
         let pack =
             |it: &Vertex| SceneryVertex::new(it, it.position - origin, &sunlight, least_sand);
         self.packed.extend(vertices.iter().map(pack), []);
-        self.packed.vertices.len() > self.first
+        let own = &self.packed.vertices[self.first..];
+        self.corners.clear();
+        if self.spare_copies > 0 && own.iter().any(|vertex| vertex.colour[3] != SAND) {
+            self.corners.extend(own.iter().map(|&plain| StoneCorner {
+                plain,
+                on_faces: [StoneCorner::NONE; 5],
+                is_taken: false,
+            }));
+        }
+        !own.is_empty()
     }
 
-    /// Adds triangles over the latest vertices. So that no texture is stretched, each steep one gets
-    /// copies of its corners that lay the stone in the upright plane nearest to its own.
+    /// Adds triangles over the latest vertices. So that no texture is stretched, each steep one lays
+    /// the stone in the upright plane nearest to its own. A vertex on two kinds of face is copied.
     pub fn add_triangles(&mut self, triangles: &[[u16; 3]]) {
         let first = self.first as u16;
-        let own = &self.packed.vertices[self.first..][..self.copies.len()];
-        let start = self.packed.triangles.len();
-        let renumbered = |&[a, b, c]: &[u16; 3]| [a + first, b + first, c + first];
-        self.packed
-            .triangles
-            .extend(triangles.iter().map(renumbered));
-        if own.iter().all(|vertex| vertex.colour[3] == SAND) {
-            return;
+        if self.corners.is_empty() {
+            let renumbered = |&[a, b, c]: &[u16; 3]| [a + first, b + first, c + first];
+            return (self.packed.triangles).extend(triangles.iter().map(renumbered));
         }
-        let vertices = &mut self.packed.vertices;
-        for triangle in &mut self.packed.triangles[start..] {
-            let corner = |index: usize| &vertices[usize::from(triangle[index])];
-            let (a, b, c) = (corner(0), corner(1), corner(2));
-            if a.colour[3] & b.colour[3] & c.colour[3] == SAND {
-                continue;
-            }
-            let normal = (b.steps() - a.steps())
-                .as_vec3()
-                .cross((c.steps() - a.steps()).as_vec3());
-            let (across_x, across_z) = (normal.x.abs(), normal.z.abs());
-            // Under about 28 degrees.
-            let is_gentle = normal.y * normal.y > 3.5 * (across_x * across_x + across_z * across_z);
-            if is_gentle || vertices.len() + 3 >= MAX_VERTICES {
-                continue;
-            }
-            let (face, pattern, shade) = match (across_x > across_z, normal.x > 0.0, normal.z > 0.0)
-            {
-                (true, true, _) => (0, SceneryVertex::ALONG_Z, 26),
-                (true, false, _) => (1, SceneryVertex::ALONG_Z, -22),
-                (false, _, true) => (2, SceneryVertex::ALONG_X, -4),
-                (false, _, false) => (3, SceneryVertex::ALONG_X, 6),
-            };
-            for corner in triangle {
-                let copy = &mut self.copies[usize::from(*corner - first)][face];
-                if *copy == 0 {
-                    *copy = vertices.len() as u16;
-                    vertices.push(vertices[usize::from(*corner)].on_face(pattern, shade));
+        let (vertices, corners) = (&mut self.packed.vertices, &mut self.corners[..]);
+        for &(mut triangle) in triangles {
+            let plain = |index: usize| &corners[usize::from(triangle[index])].plain;
+            let face = StoneCorner::face([plain(0), plain(1), plain(2)]);
+            for index in &mut triangle {
+                let corner = &mut corners[usize::from(*index)];
+                if corner.on_faces[face] == StoneCorner::NONE {
+                    let (pattern, shade) = StoneCorner::FACES[face];
+                    let vertex = corner.plain.on_face(pattern, shade);
+                    corner.on_faces[face] = *index + first;
+                    if !std::mem::replace(&mut corner.is_taken, true) {
+                        vertices[usize::from(*index + first)] = vertex;
+                    } else if self.spare_copies > 0 && vertices.len() + 1 < MAX_VERTICES {
+                        self.spare_copies -= 1;
+                        corner.on_faces[face] = vertices.len() as u16;
+                        vertices.push(vertex);
+                    }
                 }
-                *corner = *copy;
+                *index = corner.on_faces[face];
             }
+            self.packed.triangles.push(triangle);
         }
     }
 
@@ -287,8 +335,7 @@ mod tests {
     use crate::render::shapes;
     use crate::sim::sea::World;
 
-    #[test]
-    fn no_face_of_a_rock_has_its_stone_stretched_and_only_its_top_takes_caustics() {
+    fn ball() -> Mesh {
         let rings = [
             (-3.0, 0.0),
             (-2.6, 1.5),
@@ -298,13 +345,49 @@ mod tests {
             (2.6, 1.5),
             (3.0, 0.0),
         ];
-        let ball = shapes::tube(
+        shapes::tube(
             &rings.map(|(y, radius)| (Vec3::Y * y, radius, Colour::WHITE)),
             10,
             1.0,
+        )
+    }
+
+    fn packer(most_copies: usize, vertices: usize) -> MeshPacker {
+        let sunlight = Sunlight::new(&World::reef().map.water, Vec3::Y);
+        let mut packer = MeshPacker::new(Vec3::ZERO, sunlight);
+        packer.allow_copies(most_copies, vertices);
+        packer
+    }
+
+    #[test]
+    fn a_faceted_mesh_gets_its_stone_with_no_copies() {
+        let (ball, mut packer) = (ball().faceted(), packer(1, 0));
+        packer.add(&ball, 0.0);
+        let vertices = &packer.packed.vertices;
+        assert_eq!(vertices.len(), ball.vertices.len());
+        assert!(
+            vertices
+                .iter()
+                .any(|it| it.pattern == SceneryVertex::ALONG_Z)
         );
-        let mut packer =
-            MeshPacker::new(Vec3::ZERO, Sunlight::new(&World::reef().map.water, Vec3::Y));
+    }
+
+    #[test]
+    fn copies_stop_at_their_budget_and_never_crowd_a_mesh_out_of_a_dense_block() {
+        let ball = ball();
+        for (balls, most_copies) in [(5, 30), (60_000 / ball.vertices.len(), usize::MAX)] {
+            let vertices = balls * ball.vertices.len();
+            let mut packer = packer(most_copies, vertices);
+            (0..balls).for_each(|_| packer.add(&ball, 0.0));
+            assert_eq!(packer.packed.triangles.len(), balls * ball.triangles.len());
+            assert_eq!(packer.spare_copies(), 0);
+            assert!(packer.packed.vertices.len() - vertices <= most_copies);
+        }
+    }
+
+    #[test]
+    fn no_face_of_a_rock_has_its_stone_stretched_and_only_its_top_takes_caustics() {
+        let (ball, mut packer) = (ball(), packer(1000, 0));
         packer.add(&ball, 0.0);
         let MeshBuilder {
             vertices,

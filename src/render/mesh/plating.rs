@@ -72,10 +72,10 @@ pub(super) fn add_back_faces(mesh: &mut Mesh) {
     mesh.triangles.extend(backs);
 }
 
-/// Readies a ship's part for `solid.v.pica`, which reads a row in place of the sway.
+/// Readies a ship's part for `solid.v.pica`.
 pub fn wrap(mesh: &mut Mesh) {
     for vertex in &mut mesh.vertices {
-        vertex.sway_m = f32::from(vertex.on_pattern[1]) / TEXELS_PER_M;
+        vertex.set_skin_row(f32::from(vertex.on_pattern[1]) / TEXELS_PER_M);
     }
 }
 

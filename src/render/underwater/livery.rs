@@ -1,7 +1,7 @@
 //! Turns a paint and the steelwork under it into a small texture, and wraps that round a hull.
 //!
 //! The texture is one side of a boat, from bow to stern and from deck to keel. `solid.v.pica` finds
-//! a vertex's column from its z, and its row from the number that otherwise says how far it sways.
+//! a vertex's column from its z, and its row from its `skin_row`.
 //! The first rows are white, for the parts that take no pattern.
 
 use std::f32::consts::PI;
@@ -78,7 +78,7 @@ impl Livery {
                 let down = (libm::atan2f(out.x.abs(), out.y) + beyond * 0.8) / PI;
                 row = DECK_ROW + down.at_most(1.0) * SIDE.y;
             }
-            vertex.sway_m = row / SIZE.y * self.length_m;
+            vertex.set_skin_row(row / SIZE.y * self.length_m);
         }
     }
 }

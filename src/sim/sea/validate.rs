@@ -8,10 +8,11 @@ use toml::Spanned;
 use super::collision_grid::CollisionGrid;
 use super::map::MapSpot;
 use super::pockets::useless_pocket;
-use super::{Map, Placement, SceneryModels, Seabed, World};
+use super::{Map, Placement, Roof, SceneryModels, Seabed, World};
 use crate::base::assets::{AssetId, Diagnostic, Storage, TextFile, parse_toml};
 
-/// Growth is packed straight into the linear heap, at up to 54 bytes a triangle.
+/// Growth is packed straight into the linear heap, at up to 48 bytes a triangle. A roof's triangles
+/// come out of the same room.
 const MAX_GROWTH_TRIANGLES: usize = 300_000;
 /// Each copy is listed on the heap while the map loads.
 const MAX_GROWTH_COPIES: usize = 20_000;
@@ -93,11 +94,18 @@ pub(super) fn within_limits(
         .growth
         .iter()
         .map(|growth| *growth.clumps * *growth.each);
-    let most = [MAX_GROWTH_COPIES, MAX_GROWTH_TRIANGLES];
+    let (what, roof_triangles) = match map.roof {
+        Some(_) => (
+            "growth under a roof",
+            2 * (*map.blocks * Roof::CELLS_PER_BLOCK).pow(2),
+        ),
+        None => ("growth", 0),
+    };
+    let most = [MAX_GROWTH_COPIES, MAX_GROWTH_TRIANGLES - roof_triangles];
     check_model_budget(
         file,
         &mut models,
-        "growth",
+        what,
         spans.growth.iter().zip(copies),
         most,
     )?;
@@ -344,5 +352,25 @@ mod tests {
                 "{refusal}"
             );
         }
+    }
+
+    #[test]
+    fn a_roof_takes_its_triangles_from_the_room_for_growth() {
+        let kelp = SceneryModels::from(&RepoStorage as &dyn Storage)
+            .get(&"kelp".to_owned().try_into().unwrap())
+            .unwrap()
+            .unwrap();
+        let clumps = MAX_GROWTH_COPIES.min(MAX_GROWTH_TRIANGLES / kelp.triangles()) / 16;
+        let open = format!(
+            "name = 'Cave'\nblocks = 20\nbases = [[50, 80], [190, 80]]\n\
+            [[growth]]\nmodel = 'kelp'\nclumps = {clumps}\neach = 16\n"
+        );
+        let verdict = |text: &str| map(&TextFile::from_text(text), &RepoStorage).map(drop);
+        assert_eq!(verdict(&open), Ok(()));
+        let refusal = verdict(&format!("{open}[roof]")).unwrap_err().to_string();
+        assert!(
+            refusal.contains("under a roof") && refusal.ends_with("room for 248800"),
+            "{refusal}"
+        );
     }
 }

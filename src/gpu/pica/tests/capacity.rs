@@ -1,6 +1,6 @@
 //! Uploads, and the memories and queues that a frame can fill, up to their limits and past them.
 
-use super::super::memory::{RESERVED_BYTES, validate_vram};
+use super::super::memory::{RESERVED_BYTES, SOUND_AND_SCREEN_BYTES, validate_vram};
 use super::faults::fault_after;
 use super::*;
 
@@ -109,7 +109,7 @@ fn the_queue_takes_32_entries() {
 #[test]
 fn the_linear_heap_fills_and_frees_a_retired_buffer_a_frame_later() {
     let counting = (2 * usize::from(COUNTING_INDICES)).next_multiple_of(limits::ALIGNMENT_BYTES);
-    let room = limits::LINEAR_HEAP_BYTES - RESERVED_BYTES - counting;
+    let room = limits::LINEAR_HEAP_BYTES - SOUND_AND_SCREEN_BYTES - RESERVED_BYTES - counting;
     let big = BufferId(1);
     let small = Upload::Buffer(BufferId(2), vec![0]);
     let mut rig = GpuRig::with_square();

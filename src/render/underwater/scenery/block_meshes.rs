@@ -38,7 +38,7 @@ pub(super) struct BlockMeshes<'a> {
 }
 
 impl BlockMeshes<'_> {
-    /// About how many vertices and triangles it has in all, once packed.
+    /// How many vertices and triangles it has in all, before any is copied.
     pub fn size(&self) -> (usize, usize) {
         let (mut vertices, mut triangles) = (self.ground.vertices.len(), 0);
         for quarter in &self.quarters {
@@ -53,9 +53,8 @@ impl BlockMeshes<'_> {
             .flatten()
             {
                 let size = match part {
-                    // Most of a rock's vertices are on two faces.
                     BlockPart::Stone(mesh) | BlockPart::Ice(mesh) => {
-                        (3 * mesh.vertices.len(), mesh.triangles.len())
+                        (mesh.vertices.len(), mesh.triangles.len())
                     }
                     BlockPart::Crack(mesh) => (mesh.vertices.len(), mesh.triangles.len()),
                     BlockPart::Plant(kind, _) => kind.stamp.size(),

@@ -16,6 +16,8 @@ mod rocks;
 mod seabed;
 mod stain_noise;
 mod stone;
+#[cfg(test)]
+mod tests;
 
 pub use baker::SceneryBaker;
 pub use ice::floe_outline;

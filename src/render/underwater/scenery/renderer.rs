@@ -30,12 +30,18 @@ const MAX_IN_SIGHT: usize = 48;
 /// ahead, and whose radius is the same.
 const VIEW_BALL: f32 = 0.7;
 
+/// What the linear heap can spare for the stone's copies of vertices, on the heaviest map that is
+/// valid. The blocks that come after go without.
+pub(super) const MAX_STONE_COPIES: usize = 50_000;
+
 /// The blocks, row by row from the north-west.
 #[derive(Clone, Debug, Default)]
 pub struct Scenery {
     blocks: Vec<SceneryBlock>,
     /// Each block's bounding box. They are kept apart, since a frame tests many and draws few.
     boxes: Vec<(Vec3, Vec3)>,
+    /// How many vertices have been copied to lay the stone on steep faces.
+    pub(super) stone_copies: usize,
     /// The stone and the patterns of growth, which are made before the first block.
     pub(super) textures: Option<[Sampled; 2]>,
     pub smoke: Vec<SmokeSource>,
@@ -62,8 +68,9 @@ impl Scenery {
     ) {
         let mut packer = MeshPacker::new(origin, sunlight);
         let (vertices, triangles) = meshes.size();
+        let allowed = packer.allow_copies(MAX_STONE_COPIES - self.stone_copies, vertices);
         packer.packed.reserve(
-            vertices,
+            vertices + allowed.min(vertices),
             2 * triangles + meshes.quarters.len() * meshes.quarters[0].ground.len(),
         );
         packer.add_vertices(&meshes.ground.vertices, 0.0);
@@ -95,6 +102,7 @@ impl Scenery {
         }
         each().for_each(|quarter| tall.pack(&quarter.tall, &mut packer));
         each().for_each(|quarter| low.pack(&quarter.low, &mut packer));
+        self.stone_copies += allowed - packer.spare_copies();
         bake_lights(&mut packer, origin, lights);
         let (mut least, mut most) = extents[0];
         for piece in solid.0.iter().chain(&tall.0).chain(&low.0) {
