@@ -117,6 +117,12 @@ impl Portraits {
         Ok(())
     }
 
+    /// The texture and the patches of a portrait, if it has been painted.
+    fn find(&self, name: &str, size: PortraitSize) -> Option<(TextureId, &Portrait)> {
+        let slot = self.slots.iter().find(|slot| slot.holds((name, size)))?;
+        Some((slot.texture, slot.portrait.as_ref()?))
+    }
+
     #[cfg(test)]
     pub fn names(&self) -> Vec<&str> {
         let portraits = self.slots.iter().flat_map(|slot| &slot.portrait);
@@ -132,8 +138,12 @@ pub struct PortraitPlace {
 }
 
 impl PortraitPlace {
-    /// Draws a brass frame with a dark line round it, two pixels wide in all.
-    pub fn draw_frame(self, painter: &mut Painter2d) {
+    /// Draws a brass frame with a dark line round it, two pixels wide in all, if there is a portrait
+    /// to go in it.
+    pub fn draw_frame(self, painter: &mut Painter2d, name: &str) {
+        if painter.ui.portraits.find(name, self.size).is_none() {
+            return;
+        }
         let side = self.size.pixels() as f32;
         for (margin, colour) in [(2.0, INK), (1.0, BRASS)] {
             let Vec2 { x, y } = self.corner - margin;
@@ -148,16 +158,11 @@ impl PortraitPlace {
     /// Draws somebody who began to say so many `letters`, `age_ticks` ago.
     #[inline(never)]
     pub fn draw(self, painter: &mut Painter2d, name: &str, age_ticks: u32, letters: usize) {
-        let mut slots = painter.ui.portraits.slots.iter();
-        let Some(Slot {
-            texture,
-            portrait: Some(portrait),
-        }) = slots.find(|slot| slot.holds((name, self.size)))
-        else {
+        let Some((texture, portrait)) = painter.ui.portraits.find(name, self.size) else {
             return;
         };
         let side = Vec2::splat(self.size.texture_side() as f32);
-        let material = QuadMaterial::new(&materials::OVERLAY, Sampled::Texture(*texture), side);
+        let material = QuadMaterial::new(&materials::OVERLAY, Sampled::Texture(texture), side);
         let face = Patch {
             size: [self.size.pixels() as u16; 2],
             ..Patch::default()
@@ -194,7 +199,8 @@ fn mouth_opening(age_ticks: u32, letters: usize) -> usize {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::base::assets::RepoStorage;
+    use crate::base::assets::{OverlayStorage, RepoStorage};
+    use crate::base::testing::FakeSdCard;
     use crate::gpu::frame::{Frame, Upload};
 
     #[test]
@@ -237,5 +243,35 @@ mod tests {
         );
         assert_eq!(show(menus, &[]), (0, 1, "Maud Bob".into()));
         assert_eq!(show(menus, &["a", "b", "c", "d", "e"]).0, MENU_SLOTS);
+    }
+
+    #[test]
+    fn a_players_parts_are_ignored_and_their_broken_portrait_is_named_and_replaced() {
+        let card = FakeSdCard::with_files(&[
+            ("data/portraits/_parts.portrait", b"\ndefine monocle"),
+            ("data/portraits/bob.portrait", b"part monocle"),
+            ("data/portraits/ann.portrait", b"\xff\xfe\0"),
+        ]);
+        let storage = OverlayStorage::new(&card, "data".as_ref());
+        let resources = &mut GpuResources::default();
+        let mut portraits = Portraits::new(resources);
+        let wanted = ["Pip", "Bob", "Ann"].map(|name| (name, PortraitSize::Small));
+        let mut said = Vec::new();
+        let report = |it: &Diagnostic| said.push(it.to_string());
+        (portraits.show(
+            PortraitUser::Scene,
+            wanted.into_iter(),
+            &storage,
+            resources,
+            report,
+        ))
+        .unwrap();
+        assert_eq!(portraits.names(), ["Pip", "Bob", "Ann"]);
+        assert_eq!(said.len(), 2, "{said:?}");
+        assert!(
+            said[0].ends_with("bob.portrait:1: there is no part `monocle`"),
+            "{said:?}"
+        );
+        assert!(said[1].contains("ann.portrait"), "{said:?}");
     }
 }

@@ -7,7 +7,8 @@ use crate::app::replays::folder as replays;
 use crate::app::{identity_file, mutes, server_keys};
 use crate::base::assets::palette::{self, PaletteKind};
 use crate::base::assets::{
-    CUSTOM_FOLDERS, PORTRAIT_EXTENSION, PORTRAIT_FOLDER, TextFile, validate_extension,
+    CUSTOM_FOLDERS, PORTRAIT_EXTENSION, PORTRAIT_FOLDER, PORTRAIT_PARTS, TextFile,
+    validate_extension,
 };
 
 /// The files at the top, each with the words that people call it by.
@@ -171,6 +172,7 @@ impl<'a> FolderEntry<'a> {
             "" => return NameVerdict::List,
             _ if has(FIXED_FILES, name) && is_top
                 || extension == "tune"
+                || PORTRAIT_PARTS.split_once('/') == Some((&self.folder, name))
                 || has("boats ambience", &self.folder) =>
             {
                 Some("is not used: the game takes only its own file of that kind".into())

@@ -11,6 +11,8 @@ pub const CUSTOM_FOLDERS: [&str; 6] = ["missions", "maps", "decks", "models", "r
 /// One more, whose files are not TOML.
 pub const PORTRAIT_FOLDER: &str = "portraits";
 pub const PORTRAIT_EXTENSION: &str = "portrait";
+/// The parts that every portrait is made of, which a player can't replace. No speaker has this name.
+pub const PORTRAIT_PARTS: &str = "portraits/_parts.portrait";
 
 /// The path of a name such as `palettes/night.hex` within a folder, in the letter case that it has
 /// on the disk. Of several spellings the exact one wins, and then the first. A missing part is
@@ -56,7 +58,8 @@ impl<'a> OverlayStorage<'a> {
     /// The player's file of this name, if they have one.
     fn custom_file(&self, name: &str) -> Option<(PathBuf, io::Result<Vec<u8>>)> {
         let (folder, file) = name.split_once('/')?;
-        if !CUSTOM_FOLDERS.contains(&folder) && folder != PORTRAIT_FOLDER || !is_plain_name(file) {
+        let is_portrait = folder == PORTRAIT_FOLDER && name != PORTRAIT_PARTS;
+        if !(CUSTOM_FOLDERS.contains(&folder) || is_portrait) || !is_plain_name(file) {
             return None;
         }
         let path = resolve_path(self.base, self.data_folder, name);

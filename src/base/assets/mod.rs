@@ -30,7 +30,8 @@ pub use atomic_write::{
 pub use bounds::{BoundedF32, BoundedUsize, FormatVersion, at_most, short, validate_printable};
 pub use colour::Colour;
 pub use data_folder::{
-    CUSTOM_FOLDERS, OverlayStorage, PORTRAIT_EXTENSION, PORTRAIT_FOLDER, list_folder, resolve_path,
+    CUSTOM_FOLDERS, OverlayStorage, PORTRAIT_EXTENSION, PORTRAIT_FOLDER, PORTRAIT_PARTS,
+    list_folder, resolve_path,
 };
 pub use diagnostic::Diagnostic;
 pub use extension::validate_extension;

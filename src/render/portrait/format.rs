@@ -5,12 +5,13 @@
 
 use std::ops::Range;
 
+use arrayvec::ArrayVec;
 use glam::{Vec2, Vec3};
 
 use super::stranger;
 use crate::base::assets::{
-    Colour, Diagnostic, Diagnostics, PORTRAIT_EXTENSION, PORTRAIT_FOLDER, Storage, TextFile,
-    fold_case, is_missing, read_romfs_text,
+    Colour, Diagnostic, Diagnostics, PORTRAIT_EXTENSION, PORTRAIT_FOLDER, PORTRAIT_PARTS, Storage,
+    TextFile, fold_case, is_missing, read_romfs_text,
 };
 
 /// The side of the square that a file's points lie in.
@@ -21,10 +22,10 @@ pub const MIRROR_X: f32 = 43.0;
 const MAX_SHAPES: usize = 200;
 const MAX_POINTS: usize = 32;
 const MAX_LINE_WIDTH: f32 = 12.0;
-/// How deep `like` and `part` may nest.
+/// The painter's time and memory go with the length of all the outlines.
+const MAX_OUTLINE: f32 = 20_000.0;
+/// How deep parts may nest.
 const MAX_DEPTH: usize = 3;
-/// No speaker's file can have this name.
-const PARTS_FILE: &str = "_parts";
 
 pub const INK: Colour = Colour::hex(0x241820);
 /// The colours that have names, as they are until a file sets them. The first is the background.
@@ -60,6 +61,19 @@ pub enum Outline {
     Line(f32),
 }
 
+impl Outline {
+    /// How far it goes across, plus how far up and down.
+    fn length(self, points: &[CurvePoint]) -> f32 {
+        let leg = |from: &CurvePoint, to: &CurvePoint| (to.at - from.at).abs().element_sum();
+        let open = || -> f32 { points.windows(2).map(|it| leg(&it[0], &it[1])).sum() };
+        match self {
+            Self::Oval => 4.0 * points[1].at.abs().element_sum(),
+            Self::Blob => leg(&points[points.len() - 1], &points[0]) + open(),
+            Self::Line(_) => open(),
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum BaseColour {
     Named(usize),
@@ -93,9 +107,23 @@ pub struct PortraitDef {
     pub(super) shapes: Vec<PortraitShape>,
     points: Vec<CurvePoint>,
     colours: [Colour; NAMED_COLOURS.len()],
+    /// The length of all the shapes' outlines.
+    outline: f32,
+    /// Whether a shape has been refused for want of room, so that no more need be read.
+    is_full: bool,
 }
 
 impl PortraitDef {
+    fn new() -> Self {
+        Self {
+            shapes: Vec::new(),
+            points: Vec::new(),
+            colours: NAMED_COLOURS.map(|it| it.1),
+            outline: 0.0,
+            is_full: false,
+        }
+    }
+
     pub(super) fn background(&self) -> Colour {
         self.colours[0]
     }
@@ -155,24 +183,30 @@ impl PortraitDef {
             "line" => (Outline::Line(parse_width(words.next())?), 2..=MAX_POINTS),
             _ => (Outline::Blob, 3..=MAX_POINTS),
         };
+        let mut points = ArrayVec::<_, { MAX_POINTS + 1 }>::new();
         for (index, word) in words.take(MAX_POINTS + 1).enumerate() {
             let pair = word.trim_end_matches('!');
             let is_radii = kind == "oval" && index == 1;
-            self.points.push(CurvePoint {
+            points.push(CurvePoint {
                 at: parse_point(pair)? + if is_radii { Vec2::ZERO } else { offset },
                 is_corner: kind == "poly" || pair.len() < word.len(),
             });
         }
-        shape.points.end = self.points.len();
-        if !counts.contains(&shape.points.len()) {
+        if !counts.contains(&points.len()) {
             return Err(match kind {
                 "oval" => "an `oval` has a centre and radii, such as `40,40 6,8`".into(),
                 _ => format!("a `{kind}` has {} to {MAX_POINTS} points", counts.start()),
             });
         }
-        if self.shapes.len() == MAX_SHAPES {
-            return Err(format!("a portrait has at most {MAX_SHAPES} shapes"));
+        self.outline += shape.outline.length(&points) * if shape.is_mirrored { 2.0 } else { 1.0 };
+        self.is_full = self.shapes.len() == MAX_SHAPES || self.outline > MAX_OUTLINE;
+        if self.is_full {
+            return Err(format!(
+                "a portrait has at most {MAX_SHAPES} shapes, with outlines {MAX_OUTLINE} long in all"
+            ));
         }
+        self.points.extend_from_slice(&points);
+        shape.points.end = self.points.len();
         self.shapes.push(shape);
         Ok(())
     }
@@ -233,7 +267,7 @@ impl PortraitReader {
     const DEFINE: &str = "\ndefine ";
 
     pub fn load(storage: &dyn Storage) -> Result<Self, Diagnostic> {
-        let text = read_romfs_text(storage, &path_of(PARTS_FILE))?.text;
+        let text = read_romfs_text(storage, PORTRAIT_PARTS)?.text;
         let mut parts: Vec<[Range<usize>; 2]> = Vec::new();
         for (start, _) in text.match_indices(Self::DEFINE) {
             if let Some([_, lines]) = parts.last_mut() {
@@ -264,18 +298,14 @@ impl PortraitReader {
     /// A face that is made up from a name.
     pub fn stranger(&self, storage: &dyn Storage, name: &str) -> Result<PortraitDef, Diagnostic> {
         let file = TextFile {
-            name: path_of(PARTS_FILE),
+            name: PORTRAIT_PARTS.into(),
             text: stranger::describe(&file_stem(name)),
         };
         self.parse(&file, storage)
     }
 
     pub fn parse(&self, file: &TextFile, storage: &dyn Storage) -> Result<PortraitDef, Diagnostic> {
-        let mut def = PortraitDef {
-            shapes: Vec::new(),
-            points: Vec::new(),
-            colours: NAMED_COLOURS.map(|it| it.1),
-        };
+        let mut def = PortraitDef::new();
         self.add_file(&mut def, file, storage, 0).map(|()| def)
     }
 
@@ -287,25 +317,36 @@ impl PortraitReader {
         depth: usize,
     ) -> Result<(), Diagnostic> {
         let mut diagnostics = Diagnostics::new(file);
+        let is_parts = file.text == self.text;
+        let mut has_like = false;
         for (number, line) in file.versioned_statements(&mut diagnostics)? {
             let line = line.to_lowercase();
             let added = match line.split_once(char::is_whitespace) {
                 Some(("like", _)) if depth > 0 => {
                     Err("a portrait that another is `like` can't itself be `like` one".into())
                 }
+                Some(("like", _)) if std::mem::replace(&mut has_like, true) => {
+                    Err("a portrait can be `like` only one other".into())
+                }
                 Some(("like", name)) => match read_file(storage, name)? {
                     Some(other) => Ok(self.add_file(def, &other, storage, depth + 1)?),
                     None => Err(format!("there is no portrait `{}`", name.trim())),
                 },
-                // A file of parts starts each afresh, so each is checked as a portrait would be.
-                Some(("define", _)) => {
-                    def.shapes.clear();
+                // The file of parts starts each afresh, so each is checked as a portrait would be.
+                Some(("define", _)) if is_parts => {
+                    *def = PortraitDef::new();
                     Ok(())
+                }
+                Some(("define", _)) => {
+                    Err("only the game's own file of parts can `define` one".into())
                 }
                 _ => self.add_line(def, &line, Vec2::ZERO, 0),
             };
             if let Err(cause) = added {
                 diagnostics.add_on_line(number, cause);
+                if def.is_full {
+                    break;
+                }
             }
         }
         diagnostics.finish()

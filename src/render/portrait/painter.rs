@@ -238,6 +238,8 @@ impl Canvas {
             Outline::Line(width) => {
                 let brush = floor(width * scale + 0.5).max(1);
                 stroke(&corners, brush, &mut spans);
+                let reach = brush / 2 + EDGE_SAMPLES;
+                spans.retain(|it| (-reach..self.side + reach).contains(&it.row.into()));
                 brush
             }
             _ => {

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::*;
-use crate::base::assets::{RepoStorage, TextFile, read_romfs_text};
+use crate::base::assets::{PORTRAIT_PARTS, RepoStorage, TextFile, read_romfs_text};
 use crate::gpu::frame::{TextureFilter, TextureFormat, Wrap, texel_index};
 use crate::sim::heist::HeistDef;
 use crate::sim::loadout::Catalogue;
@@ -118,6 +118,7 @@ fn a_mistake_is_refused_with_its_line_and_its_cause() {
         ("part wig", "no part `wig`"),
         ("like nobody", "no portrait `nobody`"),
         ("skin", "is not a colour"),
+        ("define wig", "only the game's own file of parts"),
     ] {
         let said = parse(&format!("version 1\n{line}")).unwrap_err();
         assert!(
@@ -130,6 +131,34 @@ fn a_mistake_is_refused_with_its_line_and_its_cause() {
             .unwrap_err()
             .contains("at most 200")
     );
+}
+
+#[test]
+fn a_portrait_that_would_take_too_much_memory_or_time_is_refused_at_once() {
+    let scribble = format!("both line ink 1 {}\n", "10,160! 11,-80! ".repeat(16));
+    for (line, refusal) in [
+        (&*scribble, "test:2: a portrait has at most"),
+        ("oval ink 1,1 1,1\n", "test:201: a portrait has at most"),
+    ] {
+        let said = parse(&line.repeat(900)).unwrap_err();
+        assert!(
+            said.starts_with(refusal) && said.lines().count() == 1,
+            "{said}"
+        );
+    }
+    let said = parse("like cook\nlike cook").unwrap_err();
+    assert_eq!(said, "test:2: a portrait can be `like` only one other");
+
+    let longest = format!("both line ink 1 {}\n", "10,80 11,0 ".repeat(16)).repeat(3);
+    let def = parse(&longest).unwrap();
+    let paint = || drop(PaintedPortrait::new(&def, PortraitSize::Large));
+    assert!(allocation_counter::measure(paint).bytes_max < 1 << 20);
+}
+
+#[test]
+fn the_games_parts_pass_as_a_portrait() {
+    let parts = read_romfs_text(&RepoStorage, PORTRAIT_PARTS).unwrap();
+    parse(&parts.text).unwrap();
 }
 
 #[test]

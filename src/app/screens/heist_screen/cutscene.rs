@@ -145,7 +145,7 @@ impl CutscenePlayer {
             painter.text(corner, text_style(IVORY), first_chars(row, letters));
             letters = letters.saturating_sub(row.chars().count());
         }
-        PORTRAIT.draw_frame(painter);
+        PORTRAIT.draw_frame(painter, &line.speaker);
         PORTRAIT.draw(painter, &line.speaker, self.ticks, line.text.len());
     }
 }

@@ -112,7 +112,7 @@ fn draw_box(
         Shape::rectangle(LEFT_PX - 5.0, top, WIDTH_PX + 9.0, height),
         INK.with_alpha(0.72),
     );
-    portrait_place(bottom).draw_frame(painter);
+    portrait_place(bottom).draw_frame(painter, &line.speaker);
 
     let letters = line.speaker.chars().count() + typed;
     let typed = first_chars(text, letters).len();

@@ -125,7 +125,7 @@ impl DisplayList {
         for item in self.0.iter().take_while(is_due) {
             match *item {
                 DrawItem::Portrait(place, ref name, letters) => {
-                    place.draw_frame(painter);
+                    place.draw_frame(painter, name);
                     place.draw(painter, name, age, letters);
                 }
                 DrawItem::Rank(item) => item.draw(painter, age),
