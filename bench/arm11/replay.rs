@@ -19,7 +19,11 @@ pub fn measure() {
     meter::watch_data();
     let cycles = Vec::from_iter((0..2 * CHUNK_TICKS).map(|_| {
         game.step_unrecorded();
-        meter::measure(|| game.recorder.record(&game.battle, &game.state.scoreboard)).cycles
+        meter::measure(|| {
+            game.recorder
+                .record(&game.battle, &game.state.scoreboard, &game.arena.world)
+        })
+        .cycles
     }));
     meter::profile(cycles.len() as f64);
     let mean = cycles.iter().sum::<u64>() / cycles.len() as u64;

@@ -32,7 +32,7 @@ pub struct HostedMatch {
     pub battle: Battle,
     pub match_state: MatchState,
     pub round: Round,
-    arena: Arc<Arena>,
+    pub(super) arena: Arc<Arena>,
     /// The encoded bundle of a custom map.
     pub map_bundle: Option<Arc<[u8]>>,
     inputs: [InputBuffer; SEATS],

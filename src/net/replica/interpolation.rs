@@ -7,7 +7,7 @@ use crate::base::maths::{FastMinMax, TICK_S, bearing_of, ease, wrap_rad};
 use crate::net::snapshot::{MatchPhase, NetSighting, WorldSnapshot};
 use crate::sim::combat::{AbilityState, Battle, Bearing, PLAYER, Sub, Team};
 use crate::sim::match_rules::{SEATS, Seat};
-use crate::sim::sea::Boat;
+use crate::sim::sea::{Boat, World};
 
 /// With no next snapshot, boats and torpedoes hold their course for this long.
 const MAX_EXTRAPOLATION_TICKS: f32 = 20.0;
@@ -28,10 +28,12 @@ struct Interpolation<'a> {
     fraction: f32,
     ticks: f32,
     is_kill_cam: bool,
+    /// For its currents, since a snapshot's velocities are through the water.
+    sea: &'a World,
 }
 
 impl Replica {
-    pub(super) fn interpolate(&mut self, battle: &mut Battle) {
+    pub(super) fn interpolate(&mut self, battle: &mut Battle, sea: &World) {
         let Some(last) = self.snapshots.front() else {
             return;
         };
@@ -85,6 +87,7 @@ impl Replica {
             fraction,
             ticks,
             is_kill_cam,
+            sea,
         };
         interpolation.apply_boats(battle, self.seat, &mut self.lost_ticks);
         interpolation.apply_torpedoes(battle, self.seat);
@@ -108,7 +111,7 @@ impl Interpolation<'_> {
                         NetSighting::Seen(later) if self.has_next => {
                             interpolate_boat(net_boat.boat(), later.boat(), self.fraction)
                         }
-                        _ => extrapolate_boat(net_boat.boat(), self.ticks),
+                        _ => extrapolate_boat(net_boat.boat(), self.ticks, self.sea),
                     };
                     // The player's own boat gets its status from the newest snapshot, in full.
                     if id != PLAYER || self.is_kill_cam {
@@ -122,7 +125,7 @@ impl Interpolation<'_> {
                 (NetSighting::None, _) => {
                     hide(sub);
                     *lost_ticks = FADE_TICKS.min(*lost_ticks + 1);
-                    sub.boat = extrapolate_boat(sub.boat.clone(), 1.0);
+                    sub.boat = extrapolate_boat(sub.boat.clone(), 1.0, self.sea);
                     if *lost_ticks == FADE_TICKS {
                         sub.boat.position = HIDDEN_POSITION;
                     }
@@ -139,7 +142,8 @@ impl Interpolation<'_> {
         for net_torpedo in &self.later.torpedoes {
             let mut torpedo = net_torpedo.torpedo(&battle.subs, own);
             let age_ticks = f32::from(torpedo.age_ticks) + run_ticks;
-            torpedo.position += torpedo.heading * torpedo.speed_m_per_s * run_ticks * TICK_S;
+            let velocity = torpedo.heading * torpedo.speed_m_per_s;
+            torpedo.position = run_on(torpedo.position, velocity, run_ticks, self.sea);
             torpedo.age_ticks = age_ticks as u16;
             if age_ticks >= 0.0 {
                 battle.torpedoes.push(torpedo);
@@ -159,7 +163,7 @@ impl Interpolation<'_> {
         for net_decoy in &self.earlier.decoys {
             if let Some(seat) = net_decoy.seat() {
                 let mut decoy = net_decoy.decoy();
-                decoy.boat = extrapolate_boat(decoy.boat, self.ticks);
+                decoy.boat = extrapolate_boat(decoy.boat, self.ticks, self.sea);
                 battle.subs[seat.sub_seen_from(own)].decoy = Some(decoy);
             }
         }
@@ -197,9 +201,15 @@ fn interpolate_boat(from: Boat, to: Boat, fraction: f32) -> Boat {
     }
 }
 
-fn extrapolate_boat(boat: Boat, ticks: f32) -> Boat {
+/// Where something is after `ticks`, by its own velocity and the current's.
+#[inline(never)]
+fn run_on(position: Vec3, velocity: Vec3, ticks: f32, sea: &World) -> Vec3 {
+    position + (velocity + sea.current_at(position)) * ticks * TICK_S
+}
+
+fn extrapolate_boat(boat: Boat, ticks: f32, sea: &World) -> Boat {
     Boat {
-        position: boat.position + boat.velocity * ticks * TICK_S,
+        position: run_on(boat.position, boat.velocity, ticks, sea),
         ..boat
     }
 }
@@ -228,5 +238,30 @@ fn follow_wake(sub: &mut Sub, wake: Vec3) {
     boat.position += boat.velocity * TICK_S;
     if boat.velocity.length() > 2.0 {
         boat.bearing_rad = bearing_of(boat.velocity);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::base::assets::RepoStorage;
+    use crate::sim::loadout::BoatClass;
+    use crate::sim::sea::Controls;
+
+    #[test]
+    fn a_guest_carries_a_boat_on_through_a_tide_race_as_the_host_does() {
+        let town = World::load(&RepoStorage, "town").unwrap();
+        let stats = BoatClass::load(&RepoStorage, "dabchick").unwrap().stats();
+        let start = Boat {
+            position: Vec3::new(180.0, -8.0, 96.0),
+            ..Boat::default()
+        };
+        let mut real = start.clone();
+        for tick in 0..20 {
+            real.step(&stats, Controls::default(), &town, tick);
+        }
+        assert!(real.position.distance(start.position) > 1.0);
+        let shown = extrapolate_boat(start, 20.0, &town);
+        assert!(shown.position.distance(real.position) < 0.1);
     }
 }

@@ -207,7 +207,7 @@ impl Replica {
         {
             self.snapshots.pop_front();
         }
-        self.interpolate(battle);
+        self.interpolate(battle, world);
         self.update_own_boat(controls, hosted_boat, battle, world);
         self.is_decided |= self.scoreboard.verdict.is_some() || self.kill_cam().is_some();
         if !self.events.is_empty() {

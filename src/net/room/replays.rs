@@ -84,7 +84,9 @@ impl RoomReplays {
         let tick = hosted_match.battle.tick;
         if std::mem::replace(&mut recording.tick, tick) != tick {
             let scoreboard = &hosted_match.match_state.scoreboard;
-            recording.recorder.record(&hosted_match.battle, scoreboard);
+            recording
+                .recorder
+                .record(&hosted_match.battle, scoreboard, &hosted_match.arena.world);
             if tick % CAPTAIN_TICKS == CAPTAIN_TICKS - 1 {
                 let seat = Seat::ALL[(tick / CAPTAIN_TICKS) as usize % SEATS];
                 name_captain(&mut recording.recorder, seat, hosted_match, room_state);

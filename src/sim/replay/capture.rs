@@ -11,7 +11,7 @@ use crate::sim::combat::{
     Torpedo,
 };
 use crate::sim::match_rules::Scoreboard;
-use crate::sim::sea::Boat;
+use crate::sim::sea::{Boat, World};
 
 const STEPS_PER_M_PER_S: f32 = STEPS_PER_M * TICK_S * VELOCITY_TICKS as f32;
 
@@ -117,7 +117,13 @@ pub fn status(battle: &Battle, id: SubId) -> Status {
     }
 }
 
-pub fn run(torpedo: &Torpedo) -> Run {
+/// A velocity through the water, as one over the ground, which is what a track runs on by.
+#[inline(never)]
+fn ground_velocity(velocity: Vec3, position: Vec3, world: &World) -> [i16; 3] {
+    steps(velocity + world.current_at(position), STEPS_PER_M_PER_S)
+}
+
+pub fn run(torpedo: &Torpedo, world: &World) -> Run {
     let Torpedo {
         position,
         heading,
@@ -133,7 +139,7 @@ pub fn run(torpedo: &Torpedo) -> Run {
     } = *torpedo;
     Run {
         position: steps(position, STEPS_PER_M),
-        velocity: steps(heading, speed_m_per_s * STEPS_PER_M_PER_S),
+        velocity: ground_velocity(heading * speed_m_per_s, position, world),
         by: boat_number(by),
         is_homing: is_homing.into(),
         target: target.map_or(0, target_number),
@@ -173,10 +179,10 @@ pub fn clocks(state: AbilityState) -> Clocks {
     }
 }
 
-pub fn double(decoy: Option<&Decoy>) -> Double {
+pub fn double(decoy: Option<&Decoy>, world: &World) -> Double {
     decoy.map_or(Double::zeroed(), |Decoy { boat, hits: _ }| Double {
         position: steps(boat.position, STEPS_PER_M),
-        velocity: steps(boat.velocity, STEPS_PER_M_PER_S),
+        velocity: ground_velocity(boat.velocity, boat.position, world),
         bearing: round(boat.bearing_rad * STEPS_PER_RAD),
         is_running: 1,
     })

@@ -14,7 +14,7 @@ use crate::chat::PlayerName;
 use crate::sim::combat::{Battle, Prize, Sub, SubId, Team};
 use crate::sim::loadout::Catalogue;
 use crate::sim::match_rules::{SEATS, Scoreboard, Seat, TEAM_BOATS};
-use crate::sim::sea::{BoatStats, World};
+use crate::sim::sea::{BoatStats, Currents, World};
 
 const LOOK_AHEAD_TICKS: u32 = 2 * POSE_TICKS;
 
@@ -34,6 +34,8 @@ pub struct Playback {
     /// The seat that the battle is seen from.
     seat: Seat,
     stats: [BoatStats; SEATS],
+    /// Records hold motion over the ground, and a battle's velocities are through the water.
+    currents: Option<Currents>,
     shown: Decoder,
     ahead: Decoder,
     /// How far past `shown`'s tick the picture is, from 0 up to 1.
@@ -60,6 +62,7 @@ impl Playback {
         let mut playback = Self {
             seat,
             stats,
+            currents: world.currents.clone(),
             shown: Decoder::before(&replay, 0),
             ahead: Decoder::before(&replay, 0),
             fraction: 0.0,
@@ -199,21 +202,24 @@ impl Playback {
         let own = self.seat;
         let tick = self.tick();
         battle.tick = tick;
+        let currents = self.currents.as_ref();
         let mut is_detected = [false; SEATS];
         for (id, sub) in battle.subs.with_ids_mut() {
             let boat = own.seat_of(id).index();
             let status: Status = self.shown.record(STATUS_TRACKS + boat);
             is_detected[id.0] = status.is_detected != 0;
             restore::sub(sub, &self.motion(boat), status, tick, own);
+            sub.boat.velocity =
+                restore::through_water(sub.boat.velocity, sub.boat.position, currents);
             sub.ability = restore::ability(self.shown.record(ABILITY_TRACKS + boat), sub);
             let (double, ticks) = self.last(DECOY_TRACKS + boat);
-            sub.decoy = restore::decoy(double, ticks).filter(|_| sub.is_masked);
+            sub.decoy = restore::decoy(double, ticks, currents).filter(|_| sub.is_masked);
         }
         battle.set_contacts(Team::Blue, |SubId(index)| is_detected[index]);
 
         battle.torpedoes.clear();
         for (run, ticks) in (TORPEDO_TRACKS..CAPTAIN_TRACKS).map(|track| self.last(track)) {
-            if let Some(torpedo) = restore::torpedo(run, ticks, &battle.subs, own) {
+            if let Some(torpedo) = restore::torpedo(run, ticks, &battle.subs, own, currents) {
                 battle.torpedoes.push(torpedo);
             }
         }

@@ -16,6 +16,7 @@ use crate::base::maths::TICKS_PER_SECOND;
 use crate::chat::PlayerName;
 use crate::sim::combat::{AbilityState, Battle, Sub, SubId, Torpedo};
 use crate::sim::match_rules::{SEATS, Scoreboard, Seat};
+use crate::sim::sea::World;
 
 /// A longer chunk repeats less, and a shorter one reaches a watcher more evenly.
 pub const CHUNK_TICKS: u32 = 512;
@@ -105,7 +106,7 @@ impl Recorder {
     }
 
     /// Call after every step of the battle.
-    pub fn record(&mut self, battle: &Battle, scoreboard: &Scoreboard) {
+    pub fn record(&mut self, battle: &Battle, scoreboard: &Scoreboard, world: &World) {
         let tick = battle.tick;
         if self.chunk_start.is_none() && !self.begin_chunk(tick) {
             return;
@@ -116,14 +117,14 @@ impl Recorder {
                 let pose = capture::prize_pose(battle);
                 self.encoder.pose(PRIZE, &pose, &mut self.replay.coded);
             }
-            Some(boat) => self.record_boat(battle, boat),
+            Some(boat) => self.record_boat(battle, boat, world),
             None => {}
         }
         if !battle.events.is_empty() {
             self.record_events(battle);
         }
         if tick % 2 == 1 && !(battle.torpedoes.is_empty() && self.torpedoes.is_empty()) {
-            self.record_torpedoes(battle);
+            self.record_torpedoes(battle, world);
         }
         if tick % 4 == 1 && self.new_captains != 0 {
             self.record_captain();
@@ -183,22 +184,22 @@ impl Recorder {
 
     /// Records a boat's pose and status, and the status of one other that an event has changed.
     #[inline(never)]
-    fn record_boat(&mut self, battle: &Battle, boat: usize) {
+    fn record_boat(&mut self, battle: &Battle, boat: usize, world: &World) {
         let pose = capture::boat_pose(&battle.subs[SubId(boat)]);
         self.encoder.pose(boat, &pose, &mut self.replay.coded);
-        self.record_status(battle, boat);
+        self.record_status(battle, boat, world);
         if self.new_statuses != 0 {
             let other = self.new_statuses.trailing_zeros() as usize;
             // A new boat waits for its pose, or it would be afloat where its wreck lies.
             if (self.encoder.last::<Status>(STATUS_TRACKS + other)).sunk_timer == 0 {
-                self.record_status(battle, other);
+                self.record_status(battle, other, world);
             }
             self.new_statuses &= !(1 << other);
         }
     }
 
     #[inline(never)]
-    fn record_status(&mut self, battle: &Battle, boat: usize) {
+    fn record_status(&mut self, battle: &Battle, boat: usize, world: &World) {
         self.new_statuses &= !(1 << boat);
         let status = capture::status(battle, SubId(boat));
         let track = STATUS_TRACKS + boat;
@@ -206,18 +207,22 @@ impl Recorder {
         let sub = &battle.subs[SubId(boat)];
         let was_idle = self.encoder.last::<Clocks>(ABILITY_TRACKS + boat) == Clocks::zeroed();
         if !was_idle || sub.ability != AbilityState::default() {
-            self.record_ability(sub, boat);
+            self.record_ability(sub, boat, world);
         }
     }
 
     #[inline(never)]
-    fn record_ability(&mut self, sub: &Sub, boat: usize) {
+    fn record_ability(&mut self, sub: &Sub, boat: usize, world: &World) {
         let out = &mut self.replay.coded;
         let clocks = capture::clocks(sub.ability);
         (self.encoder).update(ABILITY_TRACKS + boat, clocks.as_slice(), out);
         let track = DECOY_TRACKS + boat;
         if sub.decoy.is_some() || self.encoder.last::<Double>(track).is_running != 0 {
-            (self.encoder).update(track, capture::double(sub.decoy.as_ref()).as_slice(), out);
+            (self.encoder).update(
+                track,
+                capture::double(sub.decoy.as_ref(), world).as_slice(),
+                out,
+            );
         }
     }
 
@@ -259,7 +264,7 @@ impl Recorder {
     /// Ends the tracks of torpedoes that have gone, begins those of new ones, and checks half of
     /// the rest. The battle keeps its torpedoes in the order of their launches.
     #[inline(never)]
-    fn record_torpedoes(&mut self, battle: &Battle) {
+    fn record_torpedoes(&mut self, battle: &Battle, world: &World) {
         let key_of = |torpedo: &Torpedo| {
             let launch_tick = (battle.tick as u16).wrapping_sub(torpedo.age_ticks);
             launch_tick << 4 | u16::from(torpedo.is_homing) << 3 | torpedo.by.0 as u16
@@ -294,7 +299,7 @@ impl Recorder {
             let run = match torpedo.filter(|_| self.used_slots >> slot & 1 == 1) {
                 Some(torpedo) => {
                     index += 1;
-                    capture::run(torpedo)
+                    capture::run(torpedo, world)
                 }
                 None => Run {
                     by: 0,

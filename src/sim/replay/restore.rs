@@ -11,7 +11,7 @@ use crate::sim::combat::{
     Supply, Target, Team, Torpedo,
 };
 use crate::sim::match_rules::Seat;
-use crate::sim::sea::{Boat, Controls};
+use crate::sim::sea::{Boat, Controls, Currents};
 
 /// A body that moves further than this from one pose to the next has respawned.
 const JUMP_M: f32 = 10.0;
@@ -174,13 +174,18 @@ fn run_on(position: [i16; 3], velocity: [i16; 3], ticks: f32) -> (Vec3, Vec3) {
     (at.clamp(LOWEST, HIGHEST), velocity)
 }
 
+/// The velocity through the water of what has this one over the ground.
+pub fn through_water(velocity: Vec3, position: Vec3, currents: Option<&Currents>) -> Vec3 {
+    currents.map_or(velocity, |currents| velocity - currents.at(position))
+}
+
 /// The decoy of a track, if one is running, `ticks` after its record.
-pub fn decoy(double: Double, ticks: f32) -> Option<Decoy> {
+pub fn decoy(double: Double, ticks: f32, currents: Option<&Currents>) -> Option<Decoy> {
     (double.is_running != 0).then(|| {
         let (position, velocity) = run_on(double.position, double.velocity, ticks);
         let boat = Boat {
             position,
-            velocity,
+            velocity: through_water(velocity, position, currents),
             bearing_rad: f32::from(double.bearing) / STEPS_PER_RAD,
             ..Boat::default()
         };
@@ -202,9 +207,16 @@ pub fn mine(run: Run, ticks: f32, subs: &Subs, own: Seat) -> Option<LaidMine> {
 }
 
 /// The torpedo of a track, if one is running, `ticks` after its record.
-pub fn torpedo(run: Run, ticks: f32, subs: &Subs, own: Seat) -> Option<Torpedo> {
+pub fn torpedo(
+    run: Run,
+    ticks: f32,
+    subs: &Subs,
+    own: Seat,
+    currents: Option<&Currents>,
+) -> Option<Torpedo> {
     let by = boat_id(run.by, own)?;
     let (at, velocity) = run_on(run.position, run.velocity, ticks);
+    let velocity = through_water(velocity, point(run.position, STEPS_PER_M), currents);
     let heading = velocity.normalize_or(Vec3::X);
     Some(Torpedo {
         speed_m_per_s: velocity.length().clamp(0.0, FASTEST_TORPEDO_M_PER_S),

@@ -52,7 +52,8 @@ impl RecordedMatch {
 
     pub fn step(&mut self) {
         self.step_unrecorded();
-        self.recorder.record(&self.battle, &self.state.scoreboard);
+        self.recorder
+            .record(&self.battle, &self.state.scoreboard, &self.arena.world);
     }
 
     /// Plays some ticks, and returns the battle and the score after each.

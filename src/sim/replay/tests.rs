@@ -6,12 +6,12 @@ use super::records::POSE_TICKS;
 use super::testing::{RecordedMatch, SAMPLE};
 use super::*;
 use crate::base::assets::RepoStorage;
-use crate::base::maths::{Rng, TICKS_PER_SECOND as SECOND, wrap_rad};
+use crate::base::maths::{Rng, TICK_S, TICKS_PER_SECOND as SECOND, wrap_rad};
 use crate::chat::PlayerName;
-use crate::sim::combat::{Battle, BattleEvent, Sub, SubId, Target, Team};
+use crate::sim::combat::{Battle, BattleEvent, Decoy, Sub, SubId, Target, Team, Torpedo};
 use crate::sim::loadout::Catalogue;
 use crate::sim::match_rules::{MatchMode, Scoreboard};
-use crate::sim::sea::{Family, MapBundle, World};
+use crate::sim::sea::{Boat, Family, MapBundle, World};
 
 static SETTING: LazyLock<(Catalogue, World)> =
     LazyLock::new(|| (Catalogue::load(&RepoStorage).unwrap(), World::reef()));
@@ -329,7 +329,10 @@ fn recording_and_playing_allocate_nothing() {
     game.recorder.reserve();
     for _ in 0..60 * SECOND {
         game.step_unrecorded();
-        let record = || game.recorder.record(&game.battle, &game.state.scoreboard);
+        let record = || {
+            game.recorder
+                .record(&game.battle, &game.state.scoreboard, &game.arena.world)
+        };
         assert_eq!(allocation_counter::measure(record).count_total, 0);
     }
     let (mut playback, mut battle) = start(game.finish());
@@ -361,7 +364,7 @@ fn an_hour_of_fighting_fits_in_a_file_and_a_recording_that_would_not_stops_in_ti
                     at: battle.subs[SubId(index)].boat.position,
                     speed: 1.0,
                 }));
-            recorder.record(&battle, &scoreboard);
+            recorder.record(&battle, &scoreboard, &SETTING.1);
         }
     };
     record(&mut game.recorder, 3600 * SECOND, 0);
@@ -546,4 +549,64 @@ fn a_forged_file_is_refused_or_plays_within_bounds_and_takes_little_memory() {
         refused > 20 && damaged > 20 && played > 20,
         "{refused} {damaged} {played}"
     );
+}
+
+#[test]
+fn a_torpedo_and_a_decoy_in_a_tide_race_play_back_smoothly_on_their_own_headings() {
+    use glam::Vec3;
+
+    let town = World::load(&RepoStorage, "town").unwrap();
+    let RecordedMatch {
+        mut battle,
+        state,
+        mut recorder,
+        ..
+    } = RecordedMatch::new(MatchMode::Timed, 1);
+    let (by, first_tick) = (SubId(0), battle.tick);
+    let velocity = Vec3::new(3.0, 0.0, 1.0);
+    let mut at = Vec3::new(170.0, -10.0, 94.0);
+    assert!(town.current_at(at).x > 4.0);
+    let mut track = vec![at];
+    for age_ticks in 1..2 * SECOND as u16 {
+        at += (velocity + town.current_at(at)) * TICK_S;
+        track.push(at);
+        battle.tick += 1;
+        let sub = &mut battle.subs[by];
+        let boat = Boat {
+            position: at,
+            velocity,
+            ..Boat::default()
+        };
+        sub.is_masked = true;
+        sub.ability.used = 1;
+        sub.decoy = Some(Decoy { boat, hits: 0 });
+        let torpedo = Torpedo {
+            speed_m_per_s: velocity.length(),
+            age_ticks,
+            ..Torpedo::launch(by, sub, at, velocity.normalize(), None)
+        };
+        battle.torpedoes.clear();
+        battle.torpedoes.push(torpedo);
+        recorder.record(&battle, &state.scoreboard, &town);
+    }
+    recorder.finish(&state.scoreboard);
+    let (mut playback, mut shown) =
+        Playback::new(recorder.into_replay(), &SETTING.0, &town).unwrap();
+    let places = |it: &Battle| {
+        [
+            it.torpedoes[0].position,
+            it.subs[by].decoy.as_ref().unwrap().boat.position,
+        ]
+    };
+    let mut last = places(&shown);
+    while playback.advance(1.0, &mut shown) == 1 {
+        let tick = (shown.tick - first_tick) as usize;
+        for (now, last) in places(&shown).into_iter().zip(last) {
+            let jump_m = (now - last).distance(track[tick] - track[tick - 1]);
+            assert!(jump_m < 0.15, "{jump_m} m at {tick}");
+        }
+        last = places(&shown);
+        assert!(shown.torpedoes[0].heading.distance(velocity.normalize()) < 0.1);
+    }
+    assert!(shown.tick > first_tick + SECOND);
 }

@@ -1,5 +1,7 @@
 //! Records a battle that this game plays by itself.
 
+use std::sync::Arc;
+
 use crate::base::assets::Diagnostic;
 use crate::chat::PlayerName;
 use crate::sim::combat::PLAYER;
@@ -7,12 +9,16 @@ use crate::sim::loadout::{BOATS, Catalogue};
 use crate::sim::match_rules::Seat;
 use crate::sim::mission::PlaySession;
 use crate::sim::replay::{Recorder, Replay, ReplayInfo};
-use crate::sim::sea::MapBundle;
+use crate::sim::sea::{MapBundle, World};
 
 use super::SeaScreen;
 
-/// A battle's recorder, or why its map can't go in a replay. That stops nobody from playing on it.
-pub struct Recording(Result<Box<Recorder>, Diagnostic>);
+/// The recording of a battle that is under way.
+pub struct Recording {
+    /// Or why the map can't go in a replay. That stops nobody from playing on it.
+    recorder: Result<Box<Recorder>, Diagnostic>,
+    world: Arc<World>,
+}
 
 impl Recording {
     /// For a screen that has just loaded, if it shows a match.
@@ -31,24 +37,28 @@ impl Recording {
         });
         let mut info = ReplayInfo::new(&screen.info.name, classes, &session.battle, &scoreboard);
         info.set_owner(Some((Seat::of(PLAYER), &screen.params.loadout.paint)));
-        Some(Self(map.map(|map| {
+        let recorder = map.map(|map| {
             let mut recorder = Box::new(Recorder::new(info, map.to_bytes()));
             recorder.reserve();
             recorder.set_player(Seat::of(PLAYER), Some(player));
             recorder
-        })))
+        });
+        Some(Self {
+            recorder,
+            world: screen.world.clone(),
+        })
     }
 
     /// Call after every step of the session.
     pub(super) fn record(&mut self, session: &PlaySession) {
-        if let (Ok(recorder), Some(scoreboard)) = (&mut self.0, session.scoreboard()) {
-            recorder.record(&session.battle, &scoreboard);
+        if let (Ok(recorder), Some(scoreboard)) = (&mut self.recorder, session.scoreboard()) {
+            recorder.record(&session.battle, &scoreboard, &self.world);
         }
     }
 
     /// Ends the recording, and returns it.
     pub fn finish(&mut self, session: &PlaySession) -> Result<&Replay, Diagnostic> {
-        let recorder = self.0.as_mut().map_err(|cause| cause.clone())?;
+        let recorder = self.recorder.as_mut().map_err(|cause| cause.clone())?;
         session
             .scoreboard()
             .inspect(|scoreboard| recorder.finish(scoreboard));
