@@ -98,6 +98,10 @@ pub enum ClientMessage {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[expect(
+    clippy::large_enum_variant,
+    reason = "a snapshot comes every few frames, which must not allocate"
+)]
 pub enum ServerMessage {
     Snapshot(Snapshot),
     /// The first message of every connection.

@@ -10,7 +10,7 @@ use super::cell::{Cell, CellContext, PieceFilter};
 use super::figures::{FigureKind, HideMarker};
 use super::furniture::{CellLayer, on_deck};
 use super::guard::GuardFigure;
-use super::lighting::{self, Lamp, Lighting};
+use super::lighting::{Lamp, Lighting};
 use super::materials::{FADE_SHARED, FADE_UNSHARED, GLASS, POSTERISED};
 use super::pass_list::PassList;
 use super::portal::PortalBounds;
@@ -178,7 +178,7 @@ impl InteriorRenderer {
         let other_atlas = second.and_then(|((_, atlas_state), _)| Some(atlas_state.atlas?.texture));
         let draw_state = |index: usize, material| {
             DrawState(
-                lighting::program_for(&uniforms[index]),
+                uniforms[index].program,
                 material,
                 [Some(atlas.texture), other_atlas, None],
             )
@@ -201,7 +201,7 @@ impl InteriorRenderer {
                 atlas_state.kind,
             );
             for (index, cell, portal) in cells() {
-                passes.add(builder, portal, &uniforms[index], |builder| {
+                passes.add(builder, portal, &uniforms[index].rows, |builder| {
                     cell.draw(
                         builder,
                         &context,
@@ -256,7 +256,7 @@ impl InteriorRenderer {
             let least_px = 2.0
                 + 60.0 * ramp(spent, LOD_TRIANGLES[0], LOD_TRIANGLES[1])
                 + LOD_CUTOFF_PX[0] * (1.0 - detail.scenery) * farness(cell);
-            passes.add(builder, portal, &uniforms[index], |builder| {
+            passes.add(builder, portal, &uniforms[index].rows, |builder| {
                 if spent < MAX_TRIANGLES {
                     cell.draw(
                         builder,
@@ -272,7 +272,7 @@ impl InteriorRenderer {
         }
         if let Some(((other, _), _)) = second {
             for (index, cell, portal) in cells().rev() {
-                passes.add(builder, portal, &uniforms[index], |builder| {
+                passes.add(builder, portal, &uniforms[index].rows, |builder| {
                     for ([one, other], material) in [[view, other], [other, view]]
                         .into_iter()
                         .zip(&FADE_UNSHARED)
@@ -312,7 +312,9 @@ impl InteriorRenderer {
                 }
             });
         }
-        if let (Some((kind, to_world)), Some(uniforms)) = (stance_figure(view), uniforms.first()) {
+        if let (Some((kind, to_world)), Some(uniforms)) =
+            (stance_figure(view), uniforms.first().map(|it| &it.rows))
+        {
             passes.add(
                 builder,
                 PortalBounds::full_view(camera),

@@ -247,7 +247,7 @@ impl ExteriorRenderer {
         passes.add(
             builder,
             portal,
-            &lighting.uniforms(None, camera, &atlas),
+            &lighting.uniforms(None, camera, &atlas).rows,
             |builder| {
                 self.seabed.draw(
                     builder,
@@ -289,7 +289,7 @@ impl ExteriorRenderer {
         passes.add(
             builder,
             portal,
-            &overhead.uniforms(None, camera, &atlas),
+            &overhead.uniforms(None, camera, &atlas).rows,
             |builder| {
                 self.waves.draw(
                     builder,

@@ -17,6 +17,8 @@ use crate::sim::sea::map::WaterDef;
 
 /// The number of lamps in `poster.v.pica`.
 pub const MAX_LAMPS: usize = 8;
+/// As many as [`Program::PosterFewLamps`] reads.
+const FEW_LAMPS: usize = 4;
 /// How many uniforms `poster.v.pica` takes after the projection.
 pub const UNIFORM_COUNT: usize = 23;
 /// A lamp's light comes from no higher than this, or it would fall mostly on the ceiling.
@@ -93,7 +95,7 @@ impl Lighting {
         second: Option<(&Self, f32)>,
         camera: &StereoCamera,
         atlas: &PaletteAtlas,
-    ) -> [[f32; 4]; UNIFORM_COUNT] {
+    ) -> LightingUniforms {
         let mut all = [[0.0; 4]; UNIFORM_COUNT];
         let mut places = ArrayVec::<Vec3, MAX_LAMPS>::new();
         let lamps = self.lamps.iter().map(|lamp| (lamp, 4));
@@ -133,19 +135,19 @@ impl Lighting {
             atlas.uniforms[0],
             atlas.uniforms[1],
         ]);
-        all
+        let program = if places.len() > FEW_LAMPS {
+            Program::Poster
+        } else {
+            Program::PosterFewLamps
+        };
+        LightingUniforms { rows: all, program }
     }
 }
 
-/// The cheaper of the two shaders that can draw with these [uniforms](Lighting::uniforms).
-pub fn program_for(uniforms: &[[f32; 4]; UNIFORM_COUNT]) -> Program {
-    // The first of `lampReach[1]`.
-    let has_fifth_lamp = uniforms[7][0] > 0.0;
-    if has_fifth_lamp {
-        Program::Poster
-    } else {
-        Program::PosterFewLamps
-    }
+/// A lighting's uniforms, and the cheaper of the two shaders that can draw with them.
+pub struct LightingUniforms {
+    pub rows: [[f32; 4]; UNIFORM_COUNT],
+    pub program: Program,
 }
 
 impl Lamp {

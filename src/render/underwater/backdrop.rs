@@ -118,7 +118,9 @@ impl Backdrop {
                     Some(roof) => self.roof_horizon(roof, eye, ahead, sight_m),
                     None => (wave_m - eye.y) / sight_m,
                 },
-                (near_ceiling_m(world, eye, ahead) - wave_m - eye.y) / SURFACE_SEE_THROUGH_M,
+                near_ceiling_m(world, eye, ahead).map_or(-1.0, |ceiling_m| {
+                    (ceiling_m - wave_m - eye.y) / SURFACE_SEE_THROUGH_M
+                }),
                 floor_m.map_or(-1.0, |floor_m| floor_m / sight_m),
             ),
         };
@@ -189,14 +191,15 @@ impl Backdrop {
     }
 }
 
-/// About the least height of the water's top, where that is near enough to fade.
-fn near_ceiling_m(world: &World, eye: Vec3, ahead: Vec2) -> f32 {
+/// About the least height of the water's top, where that is near enough to fade. `None` if a roof comes
+/// down to the eye, and so may be at any elevation.
+fn near_ceiling_m(world: &World, eye: Vec3, ahead: Vec2) -> Option<f32> {
     let Some(roof) = &world.roof else {
-        return 0.0;
+        return Some(0.0);
     };
     let spots = near_offsets(ahead).map(|offset| eye.xz() + offset);
     let lowest_m = (spots.map(|spot| roof.nearest_corner(spot))).fold(0.0, f32::at_most) - 1.0;
-    if lowest_m > eye.y { lowest_m } else { f32::MIN }
+    (lowest_m > eye.y).then_some(lowest_m)
 }
 
 /// Where the ground and the roof are sounded for being near enough to fade.

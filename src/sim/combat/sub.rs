@@ -158,7 +158,7 @@ impl Sub {
 
     /// Its ability, while that is active.
     pub fn active_ability(&self) -> Option<&Ability> {
-        (self.ability.is_active()).then(|| self.stats.ability.as_ref())?
+        (self.stats.ability.as_ref()).filter(|_| self.ability.is_active())
     }
 
     /// Whether it is of some family, and its ability is active.

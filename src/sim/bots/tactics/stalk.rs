@@ -51,7 +51,7 @@ impl Stalk {
                 && !has_shot
                 && own.stats.turn_deg_per_s > NIMBLE_DEG_PER_S
                 && context.can_spare_air();
-            if !starts && !(is_followed && is_behind_decoy) {
+            if !(starts || is_followed && is_behind_decoy) {
                 return None;
             }
             self.until_tick = tick.saturating_add(LONGEST_TICKS);
