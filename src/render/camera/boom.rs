@@ -15,8 +15,12 @@ use crate::sim::combat::Sub;
 const CLEARANCE_M: [f32; 2] = [1.7, 0.6];
 /// The same, under the troughs of the waves.
 const DEPTH_M: [f32; 2] = [1.4, 0.8];
-/// Any nearer to a roof than this, and the near plane would cut it open.
+/// Any nearer to a roof than this, and the near plane cuts it open.
 const HEADROOM_M: f32 = 3.8;
+/// That is better than a boat beside the sight, so the eye comes as near as the first of these to a
+/// roof, to be as far as the second over its boat.
+const LEAST_HEADROOM_M: f32 = 1.9;
+const OVER_BOAT_M: f32 = 6.5;
 /// Beside the boat, the eye is this far out from its flank.
 const SHOULDER_M: f32 = 4.3;
 /// In a turn the eye swings out by this for each radian a second, which shows the boat's flank.
@@ -137,7 +141,9 @@ impl BoomContext<'_> {
         if let Some(roof) = &world.roof {
             let astern = direction(self.bearing_rad, 0.0) * eye.x;
             for at in [0.0, 0.5, 1.0].map(|share| boat.position + astern * share) {
-                let most_m = roof.height(at.x, at.z) - HEADROOM_M - soon_m;
+                let room_m = roof.height(at.x, at.z) - soon_m;
+                let most_m = (room_m - HEADROOM_M)
+                    .at_least((room_m - LEAST_HEADROOM_M).at_most(OVER_BOAT_M));
                 eye.y = eye.y.at_most(most_m.at_least(-HEADROOM_M));
             }
         }

@@ -10,7 +10,7 @@ use crate::render::{StereoCamera, shapes};
 use crate::sim::combat::{Team, has_line_of_sight};
 use crate::sim::loadout::{BOATS, BoatClass};
 use crate::sim::sea::map::MAPS;
-use crate::sim::sea::{Controls, World};
+use crate::sim::sea::{Controls, Roof, World};
 
 struct Voyage<'a> {
     world: &'a World,
@@ -159,6 +159,25 @@ fn as_a_boat_surfaces_and_dives_the_eye_stays_under_water_and_the_sight_stays_cl
             }
         }
     }
+}
+
+#[test]
+fn eight_metres_under_a_roof_a_boat_is_still_in_the_bottom_third_and_under_the_sight() {
+    let mut world = World::load(&RepoStorage, "cavern").unwrap();
+    let roof = world.map.roof.as_mut().unwrap();
+    (roof.relief_m.0, roof.depth_m.0) = (0.0, 14.0);
+    roof.curtains.clear();
+    world.roof = Roof::new(&world.map, world.seabed.range_m().0);
+    let at = Vec3::new(65.0, -22.0, 180.0);
+    let mut voyage = Voyage::new(&world, "dabchick", at, 1.57);
+    (0..90).for_each(|_| voyage.sail([0.0; 3]));
+    let [top, gap] = [voyage.top_row(), voyage.gap_px()];
+    let column = voyage.project(voyage.sub.boat.position).x;
+    assert!(
+        top > 152.0 && gap > 10.0 && (column - 200.0).abs() < 20.0,
+        "{top} {gap} {column}"
+    );
+    assert!(world.sphere_push_out(voyage.camera.position, 1.5).is_none());
 }
 
 #[test]

@@ -130,7 +130,8 @@ impl Attack {
         let height_m = contact
             .position
             .y
-            .at_most(if is_ship { -10.0 } else { -5.0 });
+            .at_most(if is_ship { -10.0 } else { -5.0 })
+            .at_most(context.highest_m(contact.position.xz()));
         let range_m = offset.length();
         if !contact.is_live
             || range_m > ENGAGE_M
@@ -197,7 +198,9 @@ impl Attack {
         let hidden_m = (context.height_hidden_from(contact.position)).filter(|_| is_hidden);
         Steering::Course(Course {
             bearing_rad,
-            height_m: hidden_m.unwrap_or(height_m + weave_m).at_most(-4.0),
+            height_m: hidden_m
+                .unwrap_or(height_m + weave_m)
+                .at_most(context.highest_m(at.xz()).at_most(-4.0)),
             throttle: if is_turning {
                 0.6
             } else {

@@ -14,6 +14,10 @@ const RESERVE_AIR_S: f32 = 5.0;
 /// A boat keeps this far from the halocline, so that a weave or a dodge does not take it through.
 const HALOCLINE_MARGIN_M: f32 = 5.0;
 
+/// Under a roof a boat keeps this share of the way down to the seabed, where it has room to dodge
+/// upward, and a camera has room to look over it.
+const UNDER_ROOF_SHARE: f32 = 0.42;
+
 /// An enemy points at a boat if the cosine of the angle between is more than this.
 pub const FACING: f32 = 0.8;
 
@@ -34,6 +38,14 @@ pub struct BotContext<'a> {
 impl BotContext<'_> {
     pub fn position(&self) -> Vec3 {
         self.perception.own.boat.position
+    }
+
+    /// The highest that a boat chooses to sail over a spot, on a map with a roof.
+    pub fn highest_m(&self, spot: Vec2) -> f32 {
+        match self.world.roof {
+            Some(_) => self.world.height_in_column(spot, UNDER_ROOF_SHARE),
+            None => f32::MAX,
+        }
     }
 
     /// Open water over a spot: on one side of the halocline if there is room there, or else at a

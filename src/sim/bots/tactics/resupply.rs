@@ -26,6 +26,9 @@ const SURFACING_TICKS: u32 = 1200;
 const SURFACING_M: f32 = 52.0;
 /// Under a roof, a boat makes for a pocket with this share of its air left, or in a fight with this.
 const BREATHLESS: [f32; 2] = [0.45, 0.1];
+/// It comes in this much lower than it would sail in the pocket itself, and rises from this near.
+const UNDER_POCKET_M: f32 = 5.0;
+const RISING_M: f32 = 26.0;
 /// It does not turn its back on an enemy that is this near.
 const AT_BAY_M: f32 = 40.0;
 const FETCHING_TICKS: u32 = 2400;
@@ -111,7 +114,13 @@ impl Resupply {
             let pocket = roof.nearest_pocket(context.position().xz())?;
             self.surfacing = Some((Vec3::new(pocket.x, 0.0, pocket.y) + berth, u32::MAX));
         }
-        Some(arrive_at(self.surfacing?.0, 0.9, context))
+        let (mut berth, _) = self.surfacing?;
+        if berth.xz().distance(context.position().xz()) > RISING_M {
+            berth.y = berth
+                .y
+                .at_most(context.highest_m(berth.xz()) - UNDER_POCKET_M);
+        }
+        Some(arrive_at(berth, 0.9, context))
     }
 
     fn fetch_air(&mut self, context: BotContext, rng: &mut Rng) -> Option<Steering> {
