@@ -4,9 +4,9 @@ use std::ops::Range;
 
 use bytemuck::Pod;
 
-use super::Detail;
 use super::depth::DEPTH_PER_M;
 use super::quad_cache::CACHE_BYTES;
+use super::{Detail, GOAL_FILL_SCREENS};
 use crate::gpu::frame::{
     Draw, Frame, FrameStep, Geometry, Material, Pass, Program, RenderTarget, Sampled, TEXTURE_UNITS,
 };
@@ -28,6 +28,7 @@ pub struct FrameBuilder<'a> {
     /// A bit for each slot of the quad cache that no draw reads yet.
     pub(super) unused_slots: u32,
     triangle_count: usize,
+    spare_fill: f32,
     /// How much optional detail to draw.
     pub detail: Detail,
 }
@@ -41,6 +42,7 @@ impl<'a> FrameBuilder<'a> {
             stream,
             unused_slots: 0,
             triangle_count: 0,
+            spare_fill: GOAL_FILL_SCREENS,
             detail: Detail::FULL,
         }
     }
@@ -89,6 +91,16 @@ impl<'a> FrameBuilder<'a> {
     /// The triangles of all the draws so far.
     pub fn triangle_count(&self) -> usize {
         self.triangle_count
+    }
+
+    /// Notes that about so many screens of each eye are filled.
+    pub fn spend_fill(&mut self, screens: f32) {
+        self.spare_fill -= screens;
+    }
+
+    /// The screens that are left of the goal for fill.
+    pub fn spare_fill(&self) -> f32 {
+        self.spare_fill
     }
 
     /// Adds a pass, unless `draws` is empty. Its uniforms are the given lists, joined.

@@ -5,6 +5,7 @@
 
 mod depth;
 mod detail;
+mod fill;
 mod frame_builder;
 mod image;
 pub mod materials;
@@ -18,6 +19,7 @@ mod stereo_pass;
 pub use depth::FULL_BLUR_M;
 pub use depth::distance_m;
 pub use detail::Detail;
+pub use fill::{GOAL_FILL_SCREENS, SCREENS_PER_PIXEL};
 pub use frame_builder::{DrawState, FrameBuilder};
 pub use image::Image;
 pub use quad_cache::{CacheKey, CacheLookup, CacheSlot};

@@ -10,12 +10,15 @@ use glam::Vec2;
 use super::depth::FULL_BLUR_M;
 use super::stereo_camera::screen_to_clip;
 use super::{FlatVertex, FrameBuilder, QuadBatch, QuadMaterial, StereoCamera, TOP_SIZE, materials};
-use crate::base::maths::{floor, to_u8};
+use crate::base::maths::{FastMinMax, floor, ramp, to_u8};
 use crate::gpu::frame::{BufferId, Eye, FrameStep, RenderTarget, Sampled};
 
 /// What is drawn after the blur may be this many times as far as the rest, since lamps and blasts show
 /// through the murk.
 const SHARP_REACH: f32 = 2.0;
+
+/// Where the blur is cut short for want of fill, it fades out over this many rows.
+const FEATHER_ROWS: f32 = 20.0;
 
 /// The draws of a 3D scene, recorded once for both eyes.
 pub struct WorldDraws<'a> {
@@ -30,6 +33,20 @@ pub struct WorldDraws<'a> {
     /// The draws that follow the blur: what must stay sharp, and what writes no depth and so would
     /// take the blur of the far water behind it.
     pub translucent: Range<usize>,
+}
+
+/// The heights on the screen that are blurred, and the blur's strength at the lowest and the highest.
+struct BlurredBand {
+    rows: Range<f32>,
+    ends: [f32; 2],
+}
+
+impl BlurredBand {
+    fn strength_at(&self, row: f32) -> f32 {
+        let from_end = |end: f32, rows: f32| end + (1.0 - end) * ramp(rows, 0.0, FEATHER_ROWS);
+        from_end(self.ends[0], row - self.rows.start)
+            .at_most(from_end(self.ends[1], self.rows.end - row))
+    }
 }
 
 /// Turns a scene's draws into each eye's passes on the top screen.
@@ -59,10 +76,13 @@ impl StereoPass<'_> {
         // Depth does not depend on the far plane, so the two passes' depths still compare.
         let mut far_seeing = self.camera.clone();
         far_seeing.far_m *= SHARP_REACH;
+        let band = (self.depth_of_field && builder.detail.depth_of_field > 0.0)
+            .then(|| self.blurred_band(world.surface_m, builder.spare_fill()))
+            .flatten();
         for &eye in eyes {
             solid(builder, eye, cut..world.solid.end);
-            if self.depth_of_field && builder.detail.depth_of_field > 0.0 {
-                self.blur(builder, eye, self.blurred_rows(world.surface_m));
+            if let Some(band) = &band {
+                self.blur(builder, eye, band);
             }
             let to_clip = far_seeing.to_clip(eye.side());
             builder.pass(
@@ -72,6 +92,28 @@ impl StereoPass<'_> {
             );
             builder.pass(eye.target(), &[&screen_to_clip(TOP_SIZE)], hud.clone());
         }
+    }
+
+    /// As many of the [rows](Self::blurred_rows) as `screens` of fill pay for. It keeps those
+    /// nearest to the horizon, where things are farthest.
+    fn blurred_band(&self, surface_m: Option<f32>, screens: f32) -> Option<BlurredBand> {
+        let all = self.blurred_rows(surface_m);
+        let height = floor(screens * TOP_SIZE.y) as f32;
+        if height >= all.end - all.start {
+            return Some(BlurredBand {
+                rows: all,
+                ends: [1.0; 2],
+            });
+        }
+        let horizon = self.camera.share_under(0.0) * TOP_SIZE.y;
+        let start = (floor(horizon - height / 2.0) as f32)
+            .at_most(all.end - height)
+            .at_least(all.start);
+        let lost = [start - all.start, all.end - start - height];
+        (height >= 4.0).then(|| BlurredBand {
+            rows: start..start + height,
+            ends: lost.map(|rows| ramp(rows, FEATHER_ROWS, 0.0)),
+        })
     }
 
     /// The heights on the screen at which anything can be blurred. Elsewhere the surface is too near.
@@ -93,12 +135,12 @@ impl StereoPass<'_> {
         }
     }
 
-    /// Halves an eye's picture, and stretches that back over what is far, between two heights on
-    /// the screen.
-    fn blur(&self, builder: &mut FrameBuilder, eye: Eye, rows: Range<f32>) {
+    /// Halves an eye's picture, and stretches that back over what is far, within a band.
+    fn blur(&self, builder: &mut FrameBuilder, eye: Eye, band: &BlurredBand) {
         let size = Vec2::from_array(RenderTarget::EYE_SIZE.map(|pixels| pixels as f32));
-        let strength = to_u8(builder.detail.depth_of_field * 255.0);
-        let material = if strength == u8::MAX {
+        let strength = builder.detail.depth_of_field * 255.0;
+        let is_feathered = band.ends != [1.0; 2];
+        let material = if to_u8(strength) == u8::MAX && !is_feathered {
             &materials::BLEND_BY_DEPTH
         } else {
             &materials::FADING_BLEND_BY_DEPTH
@@ -109,22 +151,33 @@ impl StereoPass<'_> {
         };
         // The filter would read past the viewport at two edges, so the last row and column of pixels
         // are quads of their own, held at the centre of the last texel.
+        let rows = &band.rows;
         let outer = viewport().with_x(rows.end);
         let inner = outer - 1.0;
-        let texel = |spot: Vec2| spot.min(viewport() - 1.0) / 2.0;
+        let feather = FEATHER_ROWS.at_most((inner.x - rows.start) / 2.0);
+        let cuts: &[f32] = if is_feathered {
+            &[
+                rows.start,
+                rows.start + feather,
+                inner.x - feather,
+                inner.x,
+                outer.x,
+            ]
+        } else {
+            &[rows.start, inner.x, outer.x]
+        };
+        let corner = |spot: Vec2| {
+            let texel = spot.min(viewport() - 1.0) / 2.0;
+            let alpha = to_u8(strength * band.strength_at(spot.x));
+            FlatVertex::new(spot.extend(0.0), texel, [255, 255, 255, alpha])
+        };
         let draws = builder.record(|builder| {
             let mut quads = QuadBatch::new(builder, self.quad_indices);
-            for (left, right) in [(rows.start, inner.x), (inner.x, outer.x)] {
+            for across in cuts.windows(2) {
                 for (low, high) in [(0.0, inner.y), (inner.y, outer.y)] {
-                    quads.add(
-                        &quad_material,
-                        corners(
-                            Vec2::new(left, low),
-                            Vec2::new(right, high),
-                            texel,
-                            strength,
-                        ),
-                    );
+                    let [low, high] = [Vec2::new(across[0], low), Vec2::new(across[1], high)];
+                    let spots = [low, low.with_x(high.x), high, high.with_x(low.x)];
+                    quads.add(&quad_material, spots.map(corner));
                 }
             }
         });
@@ -157,11 +210,6 @@ fn viewport() -> Vec2 {
     Vec2::from_array(RenderTarget::Left.viewport().map(|pixels| pixels as f32))
 }
 
-fn corners(low: Vec2, high: Vec2, texel: impl Fn(Vec2) -> Vec2, alpha: u8) -> [FlatVertex; 4] {
-    [low, low.with_x(high.x), high, high.with_x(low.x)]
-        .map(|spot| FlatVertex::new(spot.extend(0.0), texel(spot), [255, 255, 255, alpha]))
-}
-
 /// The rows of the matrix from the pixels of an eye's target to clip space.
 pub fn target_to_clip() -> [[f32; 4]; 4] {
     let scale = 2.0 / viewport();
@@ -171,4 +219,33 @@ pub fn target_to_clip() -> [[f32; 4]; 4] {
         [0.0, 0.0, 0.0, -0.5],
         [0.0, 0.0, 0.0, 1.0],
     ]
+}
+
+#[cfg(test)]
+mod tests {
+    use glam::Vec3;
+
+    use super::*;
+    use crate::base::maths::direction;
+    use crate::render::GpuResources;
+
+    #[test]
+    fn with_little_fill_to_spare_the_blur_keeps_to_the_horizon_and_fades_out_at_its_edges() {
+        let band = |pitch_rad, screens| {
+            let camera =
+                &StereoCamera::new(Vec3::ZERO, direction(0.0, pitch_rad), Vec3::X, 90.0, 0.0);
+            let pass = StereoPass {
+                camera,
+                depth_of_field: true,
+                quad_indices: QuadBatch::create_indices(&mut GpuResources::default()),
+            };
+            let band = pass.blurred_band(None, screens)?;
+            let strengths = [0.0, 120.0, 240.0].map(|row| band.strength_at(row));
+            Some((band.rows, strengths))
+        };
+        assert_eq!(band(0.0, 1.0), Some((0.0..240.0, [1.0; 3])));
+        assert_eq!(band(0.0, 0.5), Some((60.0..180.0, [0.0, 1.0, 0.0])));
+        assert_eq!(band(-0.5, 0.75), Some((60.0..240.0, [0.0, 1.0, 1.0])));
+        assert_eq!(band(0.0, -0.2), None);
+    }
 }

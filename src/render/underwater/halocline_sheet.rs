@@ -34,6 +34,8 @@ const TILES_M: [f32; 2] = [47.0, 29.0];
 /// From above, the vertices' alpha is this at a glancing angle, less this for each unit of the
 /// angle's sine. The material adds about a half.
 const FLOOR_ALPHA: [f32; 2] = [0.95, 1.0];
+/// What a floor adds to the frame, for each screen that it covers. It spares some of the backdrop.
+const FLOOR_FILL: f32 = 0.75;
 
 #[derive(Clone, Debug)]
 pub struct HaloclineSheet {
@@ -105,6 +107,9 @@ impl HaloclineSheet {
         // Only the fraction of a repeating coordinate matters, and the GPU's floats are short.
         let start = camera.position.xzzx() * scale + Vec4::new(slow, 0.0, -slow, -quick);
         let reach_m = light.visibility_m().at_least(LEAST_REACH_M);
+        if height_m < 0.0 {
+            builder.spend_fill(FLOOR_FILL * camera.share_under(height_m / reach_m));
+        }
         let uniforms = [
             [
                 reach_m / 1000.0,

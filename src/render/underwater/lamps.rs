@@ -12,7 +12,7 @@ use super::rim::team_colour;
 use super::sprite_sheets::AdditiveSprite::{self, Bubble, Flare, Glow, Ring};
 use crate::base::assets::Colour;
 use crate::base::maths::{FastMinMax, TICK_S, cycle_phase, ramp, rough_sine, unit_vector};
-use crate::render::{FrameBuilder, QuadMaterial, StereoCamera, TOP_SIZE};
+use crate::render::{FrameBuilder, QuadMaterial, SCREENS_PER_PIXEL, StereoCamera, TOP_SIZE};
 use crate::sim::combat::{Sub, Team, Torpedo};
 use crate::sim::sea::marker_colours::GOAL;
 
@@ -314,6 +314,8 @@ impl<'a, 'f> LampBatch<'a, 'f> {
             self.fill_left_px -= side_px * side_px;
             self.pending += 1;
             *slot = ParticleVertex::new(sprite as i16, at, radius_m, colour, alpha);
+            self.builder
+                .spend_fill(side_px * side_px * SCREENS_PER_PIXEL);
         }
     }
 

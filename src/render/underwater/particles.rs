@@ -10,7 +10,9 @@ use crate::base::maths::{FastMinMax, ramp, to_i16, to_u8};
 use crate::gpu::frame::Program;
 use crate::render::bubbles::Bubbles;
 use crate::render::effects::{Effects, Particle, ParticleKind};
-use crate::render::{Detail, DrawState, FrameBuilder, QuadMaterial, StereoCamera, TOP_SIZE};
+use crate::render::{
+    Detail, DrawState, FrameBuilder, QuadMaterial, SCREENS_PER_PIXEL, StereoCamera, TOP_SIZE,
+};
 
 /// Fill is scarce, and a near blast is large. Each group in turn may cover this share of the
 /// screen, plus what the group before left unused.
@@ -291,6 +293,8 @@ impl ParticleBatch<'_, '_> {
             self.fill_left_px -= side_px * side_px;
             self.pending += 1;
             *slot = ParticleVertex::new(sprite, at * nearer, radius_m * nearer, colour, alpha);
+            self.builder
+                .spend_fill(side_px * side_px * SCREENS_PER_PIXEL);
         }
     }
 

@@ -6,8 +6,8 @@ use glam::{Vec2, Vec3};
 
 use super::SeaLight;
 use crate::base::maths::{
-    FastMinMax, TICK_S, cycle_phase, floor, hash_cell, ramp, rough_sine, smooth_ramp, to_u8,
-    unit_vector,
+    Capsule, FastMinMax, TICK_S, cycle_phase, floor, hash_cell, ramp, rough_sine, smooth_ramp,
+    to_u8, unit_vector,
 };
 use crate::gpu::frame::{Program, Sampled};
 use crate::render::mesh::STEPS_PER_M;
@@ -27,6 +27,11 @@ const DOWN: Vec3 = Vec3::new(
     SeaLight::TO_SUN.y * -LENGTH_M,
     SeaLight::TO_SUN.z * -LENGTH_M,
 );
+
+/// The most screens that shafts fill. They narrow as what is left of the frame's goal falls from the
+/// second figure to the first.
+const FILL: f32 = 0.3;
+const SPARE_FILL: [f32; 2] = [0.0, 0.45];
 
 /// A pocket has this many shafts, which are this long and show from this far.
 const POCKET_SHAFTS: u8 = 4;
@@ -81,6 +86,11 @@ impl ShaftBatch<'_, '_> {
     }
 }
 
+/// The share of their width that shafts have room for.
+fn affordable_share(builder: &FrameBuilder) -> f32 {
+    ramp(builder.spare_fill(), SPARE_FILL[0], SPARE_FILL[1])
+}
+
 /// `sheet` is the additive one. `share` scales the shafts' width and brightness.
 #[inline(never)]
 pub(super) fn draw(
@@ -91,6 +101,7 @@ pub(super) fn draw(
     tick: u32,
     share: f32,
 ) {
+    let share = share * affordable_share(builder);
     let brightness = light.daylight();
     let strength = 0.3 * (share * 3.0).at_most(1.0) * brightness * brightness;
     let span =
@@ -123,6 +134,9 @@ pub(super) fn draw(
             batch.add(middle, (90.0 + 150.0 * girth) * share * brightness, alpha);
         }
     }
+    if batch.count > 0 {
+        batch.builder.spend_fill(FILL * share * brightness);
+    }
     batch.finish(sheet, DOWN);
 }
 
@@ -136,6 +150,7 @@ pub(super) fn draw_under_pockets(
     tick: u32,
     share: f32,
 ) {
+    let share = share * affordable_share(builder);
     let mut batch = ShaftBatch { builder, count: 0 };
     for pocket in &roof.pockets {
         let centre =
@@ -157,6 +172,14 @@ pub(super) fn draw_under_pockets(
                 * ramp(distance_m, POCKET_REACH_M, 70.0)
                 * smooth_ramp(middle.with_y(0.0).length(), NEAREST_M, 30.0);
             batch.add(middle, 250.0 * share, alpha);
+            let shaft = Capsule {
+                a: camera.position + middle - POCKET_DOWN / 2.0,
+                b: camera.position + middle + POCKET_DOWN / 2.0,
+                radius: 3.75 * share,
+            };
+            batch
+                .builder
+                .spend_fill(camera.share_covered_by(&shaft) * (alpha * 100.0).at_most(1.0));
         }
     }
     batch.finish(sheet, POCKET_DOWN);

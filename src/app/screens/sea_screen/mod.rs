@@ -20,6 +20,7 @@ mod presentation;
 mod recording;
 mod renderer;
 mod replay_viewer;
+mod scenery_fill;
 mod sfx;
 mod spectacle;
 #[cfg(any(test, feature = "bench"))]
@@ -239,6 +240,9 @@ impl SeaScreen {
             viewpoint: &self.viewpoint,
             presentation: &self.presentation,
         };
+        if !self.viewpoint.is_above_water() {
+            builder.spend_fill(scenery_fill::estimate(camera, view));
+        }
         let layers = self.renderer.record(builder, ui, camera, view);
         let hud = paint_layer(builder, ui, |painter| {
             if let Some(comms) = comms {
