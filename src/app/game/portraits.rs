@@ -10,15 +10,9 @@ use crate::render::GpuResources;
 use crate::render::portrait::PortraitSize;
 use crate::sim::mission::Scene;
 
-/// Paints a scene's speakers, if it has just finished loading.
-pub fn paint_for_scene(
-    state: &SceneState,
-    portraits: &mut Portraits,
-    storage: &dyn Storage,
-    resources: &mut GpuResources,
-    profile: &mut Profile,
-) -> Result<(), Diagnostic> {
-    let (speakers, size) = match state {
+/// A scene's speakers and the size of their portraits, once it has loaded.
+fn speakers(state: &SceneState) -> Option<(Vec<&str>, PortraitSize)> {
+    Some(match state {
         SceneState::Sea(screen) => (screen.info.radio_speakers(), PortraitSize::Small),
         SceneState::Heist(screen) if !screen.is_loading() => {
             let lines = screen.heist.lines().unwrap_or_default().iter();
@@ -29,7 +23,27 @@ pub fn paint_for_scene(
             let speakers = screen.speakers.iter().map(String::as_str);
             (speakers.collect(), PortraitSize::Small)
         }
-        _ => return Ok(()),
+        _ => return None,
+    })
+}
+
+/// Frees the last scene's portraits, if another is loading, before that takes any memory.
+pub fn free_for_load(state: &SceneState, portraits: &mut Portraits, resources: &mut GpuResources) {
+    if speakers(state).is_none() {
+        portraits.free_scenes(resources);
+    }
+}
+
+/// Paints a scene's speakers, if it has just finished loading.
+pub fn paint_for_scene(
+    state: &SceneState,
+    portraits: &mut Portraits,
+    storage: &dyn Storage,
+    resources: &mut GpuResources,
+    profile: &mut Profile,
+) -> Result<(), Diagnostic> {
+    let Some((speakers, size)) = speakers(state) else {
+        return Ok(());
     };
     let wanted = speakers.iter().map(|&speaker| (speaker, size));
     let report = |mistake: &Diagnostic| profile.notify_errors(mistake);

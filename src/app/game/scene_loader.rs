@@ -151,6 +151,7 @@ impl SceneLoader {
             ..
         } = services;
         ui.invalidate_layers();
+        super::portraits::free_for_load(&self.state, &mut ui.portraits, resources);
         let bundle = self.bundle.clone();
         let bundled = bundle.as_ref().map(|bundle| bundle.over(&**storage));
         let storage = bundled.as_ref().map_or(&**storage, |bundled| bundled);

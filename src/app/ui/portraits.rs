@@ -41,6 +41,12 @@ struct Slot {
 }
 
 impl Slot {
+    fn free(&mut self, resources: &mut GpuResources) {
+        if self.portrait.take().is_some() {
+            resources.empty_texture(self.texture);
+        }
+    }
+
     fn holds(&self, (name, size): (&str, PortraitSize)) -> bool {
         (self.portrait.as_ref()).is_some_and(|it| it.size == size && it.name == name)
     }
@@ -62,6 +68,11 @@ impl Portraits {
         }
     }
 
+    /// Frees all of the scene's portraits.
+    pub fn free_scenes(&mut self, resources: &mut GpuResources) {
+        (self.slots[..SCENE_SLOTS].iter_mut()).for_each(|slot| slot.free(resources));
+    }
+
     /// Frees those of a user's portraits that are not `wanted`, and paints those that are missing.
     /// A file with a mistake is reported, and its owner gets a made-up face.
     pub fn show<'a>(
@@ -78,9 +89,8 @@ impl Portraits {
             (PortraitUser::Menus, (scene, menus)) => (menus, scene),
         };
         for slot in &mut *slots {
-            if slot.portrait.is_some() && !wanted.clone().any(|it| slot.holds(it)) {
-                slot.portrait = None;
-                resources.empty_texture(slot.texture);
+            if !wanted.clone().any(|it| slot.holds(it)) {
+                slot.free(resources);
             }
         }
         let mut reader = None;
