@@ -19,11 +19,11 @@ use crate::sim::sea::map::WaterDef;
 /// From the eye to the boat's middle, so that a bow which swings past stays behind the screen.
 const EYE_M: f32 = 18.4;
 const LOOK_DOWN_RAD: f32 = 0.2;
-/// The boat's axis is at 0. Looking a little under it lifts it clear of the text.
-const GAZE_HEIGHT_M: f32 = -0.2;
+/// The boat's axis is at 0. Looking a little over it sets it between the cards of text.
+const GAZE_HEIGHT_M: f32 = 1.1;
 /// A boat of 10 m is shown this long. Others scale by the square root of their length, so small
 /// ones still fill the view.
-const SHOWN_M: f32 = 17.4;
+const SHOWN_M: f32 = 15.0;
 /// Over the viewer's left shoulder.
 const TO_LAMP: Vec3 = Vec3::new(-0.36, 0.72, 0.593);
 /// Just over the turntable's deck and rails.

@@ -175,7 +175,7 @@ impl Sortie {
 pub fn earned(rates: Rates, sortie: Sortie, [before, after]: [&Record; 2]) -> Lines {
     let tally = sortie.tally;
     let is_won = sortie.outcome == Outcome::Won;
-    let has_helped = tally.hits + tally.prizes > 0;
+    let has_helped = tally.hits_and_blows() + tally.prizes > 0;
     let outcome = match sortie.outcome {
         _ if rates.is_open && !has_helped => ("Effort", EFFORT * tally.shots.min(1)),
         Outcome::Won => ("Victory", rates.win),
@@ -184,7 +184,7 @@ pub fn earned(rates: Rates, sortie: Sortie, [before, after]: [&Record; 2]) -> Li
     };
     let mut lines = vec![
         outcome,
-        ("Hits", rates.hit * tally.hits.min(MOST_HITS)),
+        ("Hits", rates.hit * tally.hits_and_blows().min(MOST_HITS)),
         (
             "Sinkings",
             rates.sinking * tally.sinkings.min(MOST_SINKINGS),

@@ -26,7 +26,9 @@ const STILL_M_PER_S: f32 = 1.0;
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Tally {
     pub shots: u32,
+    /// With torpedoes, and with anything else: a ram, a mine or a decoy.
     pub hits: u32,
+    pub blows: u32,
     pub sinkings: u32,
     pub losses: u32,
     pub prizes: u32,
@@ -37,6 +39,10 @@ pub struct Tally {
 }
 
 impl Tally {
+    pub fn hits_and_blows(self) -> u32 {
+        self.hits + self.blows
+    }
+
     /// With the last salvo, which a host's results bring before it is shown. Whatever else the host
     /// has counted was done by a bot, while the player was away or idle.
     pub fn with_results(self, stats: CombatStats) -> Self {
@@ -45,7 +51,7 @@ impl Tally {
         Self {
             shots,
             hits,
-            sinkings: stats.sinkings.min(self.sinkings + 1).min(hits),
+            sinkings: stats.sinkings.min(self.sinkings + 1).min(hits + self.blows),
             ..self
         }
     }
@@ -232,9 +238,9 @@ impl SeaWatch {
             BattleEvent::Hit {
                 target,
                 by: Some(PLAYER),
+                cause,
                 from,
-                ..
-            } => self.take_hit(target, from, tick.battle, feats),
+            } => self.take_hit(target, cause, from, tick.battle, feats),
             BattleEvent::Sunk {
                 target,
                 by: Some(PLAYER),
@@ -246,7 +252,20 @@ impl SeaWatch {
     }
 
     #[cold]
-    fn take_hit(&mut self, target: Target, at: Vec3, battle: &Battle, feats: &mut Feats) {
+    fn take_hit(
+        &mut self,
+        target: Target,
+        cause: Cause,
+        at: Vec3,
+        battle: &Battle,
+        feats: &mut Feats,
+    ) {
+        let is_tug = matches!(target, Target::Sub(id) if self.is_tug(id));
+        feats.add_if(Feat::CutTheLine, is_tug);
+        if !cause.is_torpedo() {
+            self.tally.blows += 1;
+            return;
+        }
         self.tally.hits += 1;
         let range_m = at.xz().distance(battle.subs[PLAYER].boat.position.xz()) as u32;
         let Target::Sub(id) = target else {
@@ -262,7 +281,6 @@ impl SeaWatch {
         );
         feats.add_if(Feat::LyingInWait, self.long_still.is_within(RUN_TICKS));
         feats.add_if(Feat::Ambush, self.long_masked.is_within(RUN_TICKS));
-        feats.add_if(Feat::CutTheLine, self.is_tug(id));
     }
 
     #[cold]

@@ -1,6 +1,6 @@
 //! Gathers each tick's events from the front end and `--input`, and records them for `--record`.
 
-use crate::app::input::{Chord, Event, EventKind, Input, InputRecorder, InputScript};
+use crate::app::input::{Chord, ChordRule, Event, EventKind, Input, InputRecorder, InputScript};
 use crate::app::options::Options;
 use crate::base::assets::{Diagnostic, Storage};
 
@@ -48,11 +48,11 @@ impl InputFeed {
         self.events.iter_mut().for_each(|event| event.moment = 0);
     }
 
-    /// Makes one button of L and R, if they are pressed together while `is_enabled`. Call it before
+    /// Makes one button of L and R, if they are pressed together and the rule allows. Call it before
     /// any scripted events are added.
-    pub fn join_chord(&mut self, is_enabled: impl FnOnce() -> bool) {
+    pub fn join_chord(&mut self, rule: impl FnOnce() -> ChordRule) {
         if !self.events.is_empty() || self.chord != Chord::Idle {
-            self.chord.apply(&mut self.events, is_enabled());
+            self.chord.apply(&mut self.events, rule());
         }
     }
 

@@ -45,7 +45,7 @@ pub mod testing;
 mod tests;
 mod watching;
 
-use crate::app::input::{Buttons, Event, EventKind};
+use crate::app::input::{Event, EventKind};
 use crate::app::options::Options;
 use crate::app::report::Report;
 use crate::app::screens::{Menus, Page, SeaScreen};
@@ -128,9 +128,9 @@ impl Game {
         services.input.join_chord(|| {
             let is_at_the_helm = flow.menus.is_none()
                 && flow.loader.sea_screen().is_some()
-                && flow.loader.playback().is_none()
-                && !services.comms.key.is_open();
-            is_at_the_helm && !(services.profile.settings.bindings().unused()).contains(Buttons::LR)
+                && flow.loader.playback().is_none();
+            let bindings = services.profile.settings.bindings();
+            bindings.chord_rule(is_at_the_helm, services.comms.key.is_open())
         });
         services.input.add_scripted_events(self.tick, is_secret);
         flow.add_autopilot_events(services);

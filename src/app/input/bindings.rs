@@ -45,6 +45,18 @@ impl Bindings {
         !self.buttons.0.into_iter().collect::<Buttons>()
     }
 
+    /// L and R make a chord only at the helm, if it has an action, and while the paddle needs neither.
+    /// The lock's button can act at once, since a lock takes time.
+    pub fn chord_rule(&self, is_at_the_helm: bool, is_keying: bool) -> super::ChordRule {
+        let is_paddle = is_keying && matches!(self.paddle_dash, Some(Buttons::L | Buttons::R));
+        if is_at_the_helm && !is_paddle && !self.unused().contains(Buttons::LR) {
+            let at_once = self.of(InputAction::Homing);
+            super::ChordRule::On { at_once }
+        } else {
+            super::ChordRule::Off
+        }
+    }
+
     /// The buttons that do nothing at sea: they have no action, and neither pause, key nor open a
     /// message.
     pub fn idle_at_sea(&self) -> Buttons {

@@ -7,84 +7,116 @@ use super::{Buttons, Event, EventKind};
 
 /// The two presses are a chord if they are no more ticks apart than this.
 const WINDOW_TICKS: u8 = 3;
+const BOTH: Buttons = Buttons::L.union(Buttons::R);
+
+/// What L and R do just now.
+#[derive(Clone, Copy)]
+pub enum ChordRule {
+    /// They are two buttons.
+    Off,
+    /// They can make the chord. A press of `at_once` does nothing that can't be taken back, so it is
+    /// passed on. Any other is held back until it is known not to start a chord.
+    On { at_once: Buttons },
+}
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Chord {
     #[default]
     Idle,
-    /// L went down this many ticks ago. Its press is held back, since the masker acts on it at once.
-    AwaitingR(u8),
-    /// R went down this many ticks ago. A lock takes time and the paddle can spare none, so it passed.
-    AwaitingL(u8),
-    /// The chord is down, until both buttons are up. These are the ones still down.
-    Held(Buttons),
+    /// One of the two went down so many ticks ago.
+    Awaiting {
+        first: Buttons,
+        ticks: u8,
+        is_held_back: bool,
+    },
+    Held,
+    /// One of the two came up so many ticks ago, which may be only the bounce of a worn button.
+    Parting {
+        up: Buttons,
+        ticks: u8,
+    },
 }
 
 impl Chord {
-    /// Rewrites a tick's events. No chord starts unless `is_enabled`.
+    /// Rewrites a tick's events.
     #[inline(never)]
-    pub fn apply(&mut self, events: &mut Vec<Event>, is_enabled: bool) {
-        match *self {
-            Self::AwaitingR(ticks) if ticks < WINDOW_TICKS => *self = Self::AwaitingR(ticks + 1),
-            Self::AwaitingL(ticks) if ticks < WINDOW_TICKS => *self = Self::AwaitingL(ticks + 1),
-            Self::AwaitingL(_) => *self = Self::Idle,
-            Self::AwaitingR(_) => {
-                *self = Self::Idle;
-                self.rewrite(events, is_enabled);
-                let kind = EventKind::Press(Buttons::L);
-                return events.insert(0, Event { moment: 0, kind });
+    pub fn apply(&mut self, events: &mut Vec<Event>, rule: ChordRule) {
+        let mut late = None;
+        match self {
+            Self::Awaiting { ticks, .. } | Self::Parting { ticks, .. } if *ticks < WINDOW_TICKS => {
+                *ticks += 1
             }
-            Self::Idle | Self::Held(_) => {}
+            Self::Held => {}
+            _ => late = self.give_up(),
         }
-        self.rewrite(events, is_enabled);
-    }
-
-    fn rewrite(&mut self, events: &mut Vec<Event>, is_enabled: bool) {
         let mut index = 0;
         while let Some(&Event { moment, kind }) = events.get(index) {
             events.remove(index);
-            self.take(kind, is_enabled, |kind| {
+            self.take(kind, rule, |kind| {
                 events.insert(index, Event { moment, kind });
                 index += 1;
             });
         }
+        if let Some(kind) = late {
+            events.insert(0, Event { moment: 0, kind });
+        }
     }
 
-    fn take(&mut self, kind: EventKind, is_enabled: bool, mut report: impl FnMut(EventKind)) {
+    /// Stops waiting, and returns what was kept back meanwhile.
+    fn give_up(&mut self) -> Option<EventKind> {
+        match std::mem::take(self) {
+            Self::Awaiting {
+                first,
+                is_held_back: true,
+                ..
+            } => Some(EventKind::Press(first)),
+            Self::Parting { .. } => Some(EventKind::Release(Buttons::LR)),
+            _ => None,
+        }
+    }
+
+    fn take(&mut self, kind: EventKind, rule: ChordRule, mut report: impl FnMut(EventKind)) {
         use EventKind::{Press, Quit, Release, Suspend};
-        const BOTH: Buttons = Buttons::L.union(Buttons::R);
         match (*self, kind) {
-            (Self::Idle, Press(Buttons::L)) if is_enabled => *self = Self::AwaitingR(0),
-            (Self::Idle, Press(Buttons::R)) if is_enabled => {
-                *self = Self::AwaitingL(0);
-                report(kind);
-            }
-            (Self::AwaitingR(_), Press(Buttons::R)) | (Self::AwaitingL(_), Press(Buttons::L)) => {
-                if kind == Press(Buttons::L) {
-                    report(Release(Buttons::R));
+            (Self::Idle, Press(first @ (Buttons::L | Buttons::R))) => {
+                let ChordRule::On { at_once } = rule else {
+                    return report(kind);
+                };
+                let is_held_back = first != at_once;
+                *self = Self::Awaiting {
+                    first,
+                    ticks: 0,
+                    is_held_back,
+                };
+                if !is_held_back {
+                    report(kind);
                 }
-                *self = Self::Held(BOTH);
+            }
+            (
+                Self::Awaiting {
+                    first,
+                    is_held_back,
+                    ..
+                },
+                Press(second),
+            ) if second == BOTH - first => {
+                if !is_held_back {
+                    report(Release(first));
+                }
+                *self = Self::Held;
                 report(Press(Buttons::LR));
             }
-            (Self::AwaitingR(_), Release(Buttons::L) | Suspend | Quit) => {
-                *self = Self::Idle;
-                report(Press(Buttons::L));
-                report(kind);
+            (Self::Awaiting { first, .. }, _)
+                if [Release(first), Suspend, Quit].contains(&kind) =>
+            {
+                self.give_up().into_iter().chain([kind]).for_each(report);
             }
-            (Self::AwaitingL(_), Release(Buttons::R)) => {
-                *self = Self::Idle;
-                report(kind);
+            (Self::Held, Release(up @ (Buttons::L | Buttons::R))) => {
+                *self = Self::Parting { up, ticks: 0 }
             }
-            (Self::Held(down), Release(button)) if down.contains(button) => {
-                *self = Self::Held(down - button);
-                if down == button {
-                    *self = Self::Idle;
-                    report(Release(Buttons::LR));
-                }
-            }
-            // A worn button that bounces is still part of the chord.
-            (Self::Held(down), Press(button)) if BOTH.contains(button) => {
-                *self = Self::Held(down | button)
+            (Self::Parting { up, .. }, Press(button)) if button == up => *self = Self::Held,
+            (Self::Parting { up, .. }, Release(button)) if button == BOTH - up => {
+                self.give_up().into_iter().for_each(report);
             }
             _ => report(kind),
         }
@@ -95,8 +127,12 @@ impl Chord {
 mod tests {
     use super::*;
 
+    const USUAL: ChordRule = ChordRule::On {
+        at_once: Buttons::R,
+    };
+
     /// Each word is a tick, with a `+` or a `-` and a button for each of its events.
-    fn rewritten(ticks: &str, is_enabled: bool) -> String {
+    fn rewritten(ticks: &str, rule: ChordRule) -> String {
         let mut chord = Chord::default();
         let event = |word: &str| {
             let button = Buttons::from_name(word.get(1..)?)?;
@@ -111,7 +147,7 @@ mod tests {
         };
         let tick = |words: &str| {
             let mut events = words.split(',').filter_map(event).collect();
-            chord.apply(&mut events, is_enabled);
+            chord.apply(&mut events, rule);
             let words = Vec::from_iter(events.iter().map(word)).join(",");
             if words.is_empty() { ".".into() } else { words }
         };
@@ -120,16 +156,22 @@ mod tests {
 
     #[test]
     fn l_and_r_together_in_either_order_are_the_chord_and_never_the_masker() {
-        assert_eq!(rewritten("+L . . +R +A -L -R", true), ". . . +LR +A . -LR");
-        assert_eq!(rewritten("+R . +L -R,-L", true), "+R . -R,+LR -LR");
-        assert_eq!(rewritten("+L,+R -L +L -R -L", true), "+LR . . . -LR");
+        assert_eq!(rewritten("+L . . +R +A -L -R", USUAL), ". . . +LR +A . -LR");
+        assert_eq!(rewritten("+R . +L -R,-L", USUAL), "+R . -R,+LR -LR");
+        assert_eq!(rewritten("+L,+R -L +L -R -L", USUAL), "+LR . . . -LR");
+    }
+
+    #[test]
+    fn after_a_chord_l_is_itself_again_while_r_stays_down() {
+        let ticks = "+L,+R -L . . . . +L -L -R";
+        assert_eq!(rewritten(ticks, USUAL), "+LR . . . . -LR . +L,-L -R");
     }
 
     #[test]
     fn apart_or_away_from_the_sea_they_are_two_buttons() {
-        assert_eq!(rewritten("+L . . . +R -L", true), ". . . . +L,+R -L");
-        assert_eq!(rewritten("+L -L", true), ". +L,-L");
-        assert_eq!(rewritten("+R . . . +L -L", true), "+R . . . . +L,-L");
-        assert_eq!(rewritten("+L,+R -L,-R", false), "+L,+R -L,-R");
+        assert_eq!(rewritten("+L . . . +R -L", USUAL), ". . . . +L,+R -L");
+        assert_eq!(rewritten("+L -L", USUAL), ". +L,-L");
+        assert_eq!(rewritten("+R . . . +L -L", USUAL), "+R . . . . +L,-L");
+        assert_eq!(rewritten("+L,+R -L,-R", ChordRule::Off), "+L,+R -L,-R");
     }
 }

@@ -18,7 +18,7 @@ use crate::base::maths::FastMinMax;
 
 pub use crate::base::controls::{Buttons, InputAction};
 pub use bindings::{Bindings, ButtonMap};
-pub use chord::Chord;
+pub use chord::{Chord, ChordRule};
 pub use dead_zone::apply_dead_zone;
 pub use debounce::Debouncer;
 pub use devices::Devices;

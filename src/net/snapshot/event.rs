@@ -11,7 +11,7 @@ pub enum NetEvent {
     Launch(Seat, QuantizedPos, bool),
     Blast(QuantizedPos),
     Bump(Seat, QuantizedPos, u8),
-    Hit(Seat, Option<Seat>, QuantizedPos),
+    Hit(Seat, Option<Seat>, Cause, QuantizedPos),
     Sunk(Seat, Option<Seat>, Cause, QuantizedPos),
     Ping(Seat),
     Mask(Seat, bool),
@@ -31,9 +31,15 @@ impl NetEvent {
             BattleEvent::Bump { by, at, speed } => {
                 Self::Bump(Seat::of(by), QuantizedPos::of(at), speed as u8)
             }
-            BattleEvent::Hit { target, by, from } => Self::Hit(
+            BattleEvent::Hit {
+                target,
+                by,
+                cause,
+                from,
+            } => Self::Hit(
                 Seat::of_target(target)?,
                 by.map(Seat::of),
+                cause,
                 QuantizedPos::of(from),
             ),
             BattleEvent::Sunk {
@@ -74,7 +80,8 @@ impl NetEvent {
                 at: at.point(),
                 speed: speed.into(),
             },
-            Self::Hit(seat, by, from) => BattleEvent::Hit {
+            Self::Hit(seat, by, cause, from) => BattleEvent::Hit {
+                cause,
                 target: Target::Sub(index(seat)),
                 by: by.map(index),
                 from: from.point(),

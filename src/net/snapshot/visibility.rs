@@ -150,7 +150,7 @@ impl Visibility {
             NetEvent::Bump(by, ..) | NetEvent::Mask(by, _) | NetEvent::Supplied(by, _) => {
                 return self.is_seen(by.sub());
             }
-            NetEvent::Hit(seat, by, _) => {
+            NetEvent::Hit(seat, by, ..) => {
                 return self.is_seen(seat.sub()) || by.is_some_and(|by| self.is_friend(by));
             }
             NetEvent::Launch(..)

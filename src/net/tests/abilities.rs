@@ -160,6 +160,30 @@ fn the_other_team_is_sent_a_decoy_as_its_boat_and_nothing_of_the_boat_itself() {
     // The kill cam is for nobody's team.
     let teams = [Some(Team::Blue), Some(Team::Red), None];
     assert_eq!(teams.map(is_told), [(0, false), (1, true), (1, true)]);
+
+    // The masker's puff is the one sign, as it is offline.
+    let sent = sent_to(Some(Team::Blue), &battle, &events).events;
+    assert!(matches!(
+        sent[..],
+        [NumberedEvent {
+            event: NetEvent::Mask(_, true),
+            ..
+        }]
+    ));
+}
+
+#[test]
+fn a_silent_boat_is_sent_as_a_wake_in_the_fish_only_when_it_runs_fast() {
+    let (mut battle, _) = after_an_enemys("grebe", 40.0);
+    let has_wake = [0.5, 1.0].map(|share| {
+        let sub = &mut battle.subs[ENEMY];
+        sub.boat.velocity = Vec3::X * sub.stats.speed_m_per_s * share;
+        matches!(
+            sent_to(Some(Team::Blue), &battle, &[]).boats[4],
+            NetSighting::Wake(_)
+        )
+    });
+    assert_eq!(has_wake, [false, true]);
 }
 
 #[test]
@@ -177,7 +201,7 @@ fn a_mine_or_a_silent_boat_is_sent_to_the_other_team_only_from_near_enough() {
         let (battle, _) = after_an_enemys("grebe", range_m);
         sent_to(Some(Team::Blue), &battle, &[]).boats[4] != NetSighting::None
     };
-    assert!(is_sent(20.0) && !is_sent(40.0));
+    assert!(is_sent(15.0) && !is_sent(30.0));
 }
 
 #[test]

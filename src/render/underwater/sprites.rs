@@ -1,5 +1,7 @@
 //! Draws what is translucent under water: boats' shadows, shafts of light, particles and specks.
 
+use std::borrow::Borrow;
+
 use glam::{Vec2, Vec3};
 
 use super::smoke::{self, SmokeSource};
@@ -141,17 +143,17 @@ impl Sprites {
 
     /// Draws the haloes of a map's lights, and the beam of each boat whose lamps shine so brightly.
     #[inline(never)]
-    pub fn draw_glows<'a>(
+    pub fn draw_glows(
         &self,
         builder: &mut FrameBuilder,
         camera: &StereoCamera,
         world: &World,
-        beams: impl Iterator<Item = (&'a Sub, f32)>,
+        beams: impl Iterator<Item = (impl Borrow<Sub>, f32)>,
     ) {
         let mut batch = LampBatch::new(builder, camera, &self.additive, 0);
         batch.add_fill_budget(GLOW_FILL);
         for (sub, brightness) in beams.filter(|(_, brightness)| *brightness > 0.0) {
-            glows::add_beams(&mut batch, camera, sub, brightness, world);
+            glows::add_beams(&mut batch, camera, sub.borrow(), brightness, world);
         }
         glows::add_haloes(&mut batch, camera.position, world);
         batch.finish();

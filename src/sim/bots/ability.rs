@@ -88,15 +88,17 @@ fn enemy_boats(perception: Perception<'_>) -> impl Iterator<Item = &Contact> {
     (perception.contacts().iter()).filter(|it| it.is_live && matches!(it.target, Target::Sub(_)))
 }
 
+fn points_at(contact: &Contact, own: &Sub) -> bool {
+    let offset = own.boat.position - contact.position;
+    offset.length() < IN_THE_SIGHTS_M
+        && direction(contact.bearing_rad, 0.0).dot(offset) > offset.length() * FACING
+}
+
 /// Whether an enemy has the boat in its sights, or a homing torpedo is on its way.
 fn is_threatened(perception: Perception) -> bool {
-    let points_here = |contact: &Contact| {
-        let offset = perception.own.boat.position - contact.position;
-        offset.length() < IN_THE_SIGHTS_M
-            && direction(contact.bearing_rad, 0.0).dot(offset) > offset.length() * FACING
-    };
     perception.chasing_torpedo().is_some()
-        || !perception.own.is_masked && enemy_boats(perception).any(points_here)
+        || !perception.own.is_masked
+            && enemy_boats(perception).any(|it| points_at(it, perception.own))
 }
 
 /// It waits until little would be wasted. A tactical bot also waits until no hit is likely to stop it.

@@ -196,6 +196,8 @@ impl Bot {
             && !is_sneaking
             && ability::is_wanted(context, *intent, &mut self.rng);
         intent.pings |= ability::suspects_decoy(context, *intent, &mut self.rng);
+        // A ping would give a silent boat away.
+        intent.pings &= !perception.own.is_silent();
         self.pilot
             .set_course(desired, perception, nav, &mut self.rng);
         if self.order == Order::Periscope {

@@ -25,6 +25,11 @@ pub enum Cause {
 }
 
 impl Cause {
+    /// Only such a hit was aimed from afar, and counts towards range and accuracy.
+    pub fn is_torpedo(self) -> bool {
+        matches!(self, Self::Torpedo | Self::Homing)
+    }
+
     pub fn noun(self) -> &'static str {
         match self {
             Self::Torpedo => "torpedo",

@@ -3,11 +3,11 @@
 use glam::Vec3;
 
 use super::cause::Cause;
-use super::damage::VesselsMut;
+use super::damage::{HARMLESS_M_PER_S, VesselsMut};
 use super::id::{SubId, Target};
 use super::sub::Sub;
 use crate::base::maths::{Capsule, FastMinMax, snap_to_zero};
-use crate::sim::sea::World;
+use crate::sim::sea::{Family, World};
 
 /// Pushes boats out of each other and out of ships.
 pub(super) fn resolve_collisions(vessels: &mut VesselsMut, world: &World) {
@@ -49,8 +49,14 @@ fn separate(vessels: &mut VesselsMut, id: SubId, other: Target, world: &World) {
         .at_least(0.0);
     match other {
         Target::Sub(other) => {
-            shove(vessels, id, push / 2.0, closing * 0.6, at, world);
-            shove(vessels, other, -push / 2.0, closing * 0.6, at, world);
+            let (one, two) = (&vessels.subs[id], &vessels.subs[other]);
+            let mut speed_m_per_s = closing * 0.6;
+            // Like every weapon, a ram spares friends.
+            if one.team == two.team && (one.is_using(Family::Ram) || two.is_using(Family::Ram)) {
+                speed_m_per_s = speed_m_per_s.at_most(HARMLESS_M_PER_S);
+            }
+            shove(vessels, id, push / 2.0, speed_m_per_s, at, world);
+            shove(vessels, other, -push / 2.0, speed_m_per_s, at, world);
         }
         Target::Ship(_) => shove(vessels, id, push, closing, at, world),
     }

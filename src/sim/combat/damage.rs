@@ -18,7 +18,7 @@ const LEAK_TICKS: u16 = ticks(10.0) as u16;
 /// A softer bump than this makes no noise.
 const BUMP_M_PER_S: f32 = 0.8;
 /// A harder one than this does damage: so much for each metre a second more.
-const HARMLESS_M_PER_S: f32 = 3.5;
+pub(super) const HARMLESS_M_PER_S: f32 = 3.5;
 const DAMAGE_PER_M_PER_S: f32 = 1.5;
 
 /// A battle's boats and ships, borrowed so that a part of the step can move and damage them, and
@@ -90,7 +90,12 @@ impl VesselsMut<'_> {
         cause: Cause,
         from: Vec3,
     ) {
-        self.events.push(BattleEvent::Hit { target, by, from });
+        self.events.push(BattleEvent::Hit {
+            target,
+            by,
+            cause,
+            from,
+        });
         self.damage(target, damage, by, cause);
         if let Target::Sub(id) = target {
             let sub = &mut self.subs[id];

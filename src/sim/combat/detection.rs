@@ -11,7 +11,7 @@ use super::sub::{Sub, Subs};
 use super::vessels::Vessels;
 use super::{MAX_SHIPS, MAX_SUBS};
 use crate::base::maths::StateHasher;
-use crate::sim::sea::World;
+use crate::sim::sea::{Family, World};
 use crate::sim::time::ticks;
 
 /// Each target is looked for once in this many ticks, and followed in between.
@@ -22,6 +22,17 @@ const MEMORY_TICKS: u32 = ticks(15.0);
 pub const MAX_BEARINGS: usize = 4;
 
 pub type Bearings = ArrayVec<Bearing, MAX_BEARINGS>;
+
+/// Whether a boat is further from its live contact than it can sail in a tick, as when the contact was
+/// a decoy that has just gone.
+fn has_jumped(contact: &Contact, sub: &Sub) -> bool {
+    contact.is_live
+        && contact.family == Some(Family::Decoy)
+        && contact
+            .position
+            .distance_squared(sub.apparent_boat().position)
+            > 1.0
+}
 
 /// Both teams' contacts.
 #[derive(Clone, Debug)]
@@ -100,7 +111,13 @@ impl Detection {
             let seeker = team.other();
             let known = (self.contacts(seeker).iter()).position(|contact| contact.target == target);
             let is_due = tick.wrapping_add(stagger) % LOOK_EVERY_TICKS == 0;
-            let is_live = if is_due || vessels.is_hidden(target) {
+            let has_lost_decoy = match (target, known) {
+                (Target::Sub(id), Some(index)) => {
+                    has_jumped(&self.contacts(seeker)[index], &vessels.subs[id])
+                }
+                _ => false,
+            };
+            let is_live = if is_due || has_lost_decoy || vessels.is_hidden(target) {
                 is_afloat
                     && (tug.map(Target::Sub) == Some(target)
                         || self.detects(seeker, target, vessels, world))

@@ -27,6 +27,7 @@ pub enum BattleEvent {
     Hit {
         target: Target,
         by: Option<SubId>,
+        cause: Cause,
         from: Vec3,
     },
     Sunk {

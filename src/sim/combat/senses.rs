@@ -30,8 +30,8 @@ const PING_FOUND_M: f32 = 220.0;
 /// Even a masked boat is noticed from this near.
 const MASKED_NOTICED_M: f32 = 9.0;
 /// A boat on its silent drive makes no noise. It is seen from only this near, and pinged from that.
-pub const SILENT_SEEN_M: f32 = 25.0;
-const SILENT_PINGED_M: f32 = 45.0;
+pub const SILENT_SEEN_M: f32 = 20.0;
+const SILENT_PINGED_M: f32 = 40.0;
 /// Ships and stations find a quiet boat from this near.
 const WATCH_M: f32 = 38.0;
 /// A tower or a periscope that is out of the water, or a boat that is mending, is found from this far.
@@ -84,7 +84,8 @@ impl Signature {
                 at: decoy.boat.position,
                 is_masked: false,
                 is_silent: false,
-                shows_lamps: true,
+                shows_lamps: world.is_dark(decoy.boat.position)
+                    && sub.double().is_some_and(|it| lamplight(&it, world) > 0.0),
                 screws_m: FULL_SPEED_FOUND_M,
                 exposed_m: 0.0,
             };

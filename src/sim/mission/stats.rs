@@ -116,9 +116,10 @@ impl MissionStats {
             match *event {
                 BattleEvent::Hit {
                     by: Some(PLAYER),
+                    cause,
                     from,
                     ..
-                } => {
+                } if cause.is_torpedo() => {
                     self.streak = (self.streak + 1).min(MAX_STREAK);
                     self.points += (from.xz().distance(own.boat.position.xz()) * POINTS_PER_M)
                         as u32
@@ -240,5 +241,33 @@ const fn bounty(kind: ShipKind) -> u32 {
         ShipKind::Freighter | ShipKind::Tender => 300,
         ShipKind::Corvette => 150,
         ShipKind::Relay => 50,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::base::assets::RepoStorage;
+    use crate::sim::combat::{Cause, Sub};
+    use crate::sim::loadout::BoatClass;
+    use glam::Vec3;
+
+    #[test]
+    fn only_a_torpedo_scores_for_its_range() {
+        let mut battle = Battle::new(&World::reef());
+        let boat = BoatClass::load(&RepoStorage, "nautilus").unwrap().stats();
+        (battle.subs).push(Sub::new(Team::Blue, boat, Vec3::ZERO, 0.0));
+        let scores = [Cause::Torpedo, Cause::Mine].map(|cause| {
+            battle.events = vec![BattleEvent::Hit {
+                target: Target::Sub(PLAYER),
+                by: Some(PLAYER),
+                cause,
+                from: Vec3::X * 100.0,
+            }];
+            let mut stats = MissionStats::default();
+            stats.update_score(&battle);
+            stats.score
+        });
+        assert_eq!(scores, [25, 0]);
     }
 }

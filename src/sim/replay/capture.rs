@@ -179,13 +179,13 @@ pub fn clocks(state: AbilityState) -> Clocks {
     }
 }
 
-pub fn double(decoy: Option<&Decoy>, world: &World) -> Double {
-    decoy.map_or(Double::zeroed(), |Decoy { boat, hits: _ }| Double {
+pub fn double(Decoy { boat, hits: _ }: &Decoy, world: &World) -> Double {
+    Double {
         position: steps(boat.position, STEPS_PER_M),
         velocity: ground_velocity(boat.velocity, boat.position, world),
         bearing: round(boat.bearing_rad * STEPS_PER_RAD),
         is_running: 1,
-    })
+    }
 }
 
 pub fn verdict(scoreboard: &Scoreboard) -> i16 {
@@ -210,34 +210,42 @@ pub fn score(battle: &Battle, scoreboard: &Scoreboard) -> Score {
 
 /// An event that has no place takes `last_position`, which costs least.
 pub fn event(event: &BattleEvent, last_position: [i16; 3]) -> Option<Event> {
-    let culprit = |by: Option<SubId>| by.map_or(0, boat_number);
+    let blame = |by: Option<SubId>, cause| {
+        let code = match cause {
+            Cause::Mine => CAUSE_MINE,
+            Cause::Ram => CAUSE_RAM,
+            Cause::Decoy => CAUSE_DECOY,
+            _ => 0,
+        };
+        by.map_or(0, boat_number) | code
+    };
     let (kind, boat, detail, at) = match *event {
         BattleEvent::Launch { by, at, homing } => {
             (EVENT_LAUNCH, boat_number(by), homing.into(), Some(at))
         }
         BattleEvent::Blast(at) => (EVENT_BLAST, 0, 0, Some(at)),
-        BattleEvent::Hit { target, by, from } => {
-            (EVENT_HIT, target_number(target), culprit(by), Some(from))
-        }
+        BattleEvent::Hit {
+            target,
+            by,
+            cause,
+            from,
+        } => (
+            EVENT_HIT,
+            target_number(target),
+            blame(by, cause),
+            Some(from),
+        ),
         BattleEvent::Sunk {
             target,
             by,
             cause,
             at,
-        } => {
-            let code = match cause {
-                Cause::Mine => CAUSE_MINE,
-                Cause::Ram => CAUSE_RAM,
-                Cause::Decoy => CAUSE_DECOY,
-                _ => 0,
-            };
-            (
-                EVENT_SUNK,
-                target_number(target),
-                culprit(by) | code,
-                Some(at),
-            )
-        }
+        } => (
+            EVENT_SUNK,
+            target_number(target),
+            blame(by, cause),
+            Some(at),
+        ),
         BattleEvent::Ability { by, at } => (EVENT_ABILITY, boat_number(by), 0, Some(at)),
         BattleEvent::DecoyBurst { by, at } => (EVENT_DECOY_BURST, boat_number(by), 0, Some(at)),
         BattleEvent::Bump { by, at, speed } => {

@@ -22,6 +22,8 @@ use crate::sim::sea::World;
 pub const CHUNK_TICKS: u32 = 512;
 /// A torpedo gets a new record once it has strayed from the last by this many steps on any axis.
 const STRAY_STEPS: u16 = 5;
+/// So does a decoy, or once it has turned by this many, which is about 3 degrees.
+const DECOY_TURN_STEPS: u16 = 16;
 /// Over twice what a fierce match takes.
 const RESERVED_BYTES_PER_SECOND: usize = 512;
 /// Without a reserve, the buffer grows by this much when a chunk might not fit.
@@ -218,11 +220,22 @@ impl Recorder {
         (self.encoder).update(ABILITY_TRACKS + boat, clocks.as_slice(), out);
         let track = DECOY_TRACKS + boat;
         if sub.decoy.is_some() || self.encoder.last::<Double>(track).is_running != 0 {
-            (self.encoder).update(
-                track,
-                capture::double(sub.decoy.as_ref(), world).as_slice(),
-                out,
-            );
+            let known = self.encoder.known::<Double>(track);
+            let double = match &sub.decoy {
+                Some(decoy) => capture::double(decoy, world),
+                None => Double {
+                    is_running: 0,
+                    ..known.unwrap_or_else(Double::zeroed)
+                },
+            };
+            let has_changed = |known: Double| {
+                double.is_running != known.is_running
+                    || double.bearing.abs_diff(known.bearing) >= DECOY_TURN_STEPS
+                    || are_apart(double.position, known.position)
+            };
+            if known.is_none_or(has_changed) {
+                self.encoder.write(track, double.as_slice(), out);
+            }
         }
     }
 
@@ -231,8 +244,8 @@ impl Recorder {
         let laid = &battle.hazards.laid[..battle.hazards.laid.len().min(MINES)];
         for index in 0..std::mem::replace(&mut self.mines, laid.len()).max(laid.len()) {
             let track = MINE_TRACKS + index;
-            let run = laid.get(index).map_or(Run::zeroed(), capture::mine);
             let known = self.encoder.known::<Run>(track);
+            let run = laid.get(index).map_or_else(|| gone(known), capture::mine);
             if known.is_none_or(|known| has_strayed(&run, &known) || run.timer != known.timer) {
                 (self.encoder).write(track, run.as_slice(), &mut self.replay.coded);
             }
@@ -301,10 +314,7 @@ impl Recorder {
                     index += 1;
                     capture::run(torpedo, world)
                 }
-                None => Run {
-                    by: 0,
-                    ..known.unwrap_or_else(Run::zeroed)
-                },
+                None => gone(known),
             };
             if known.is_none_or(|known| has_strayed(&run, &known)) {
                 self.encoder.write(track, run.as_slice(), out);
@@ -325,8 +335,17 @@ impl Recorder {
 }
 
 fn has_strayed(run: &Run, known: &Run) -> bool {
-    let mut axes = run.position.iter().zip(known.position);
-    run.by != known.by
-        || run.target != known.target
-        || axes.any(|(actual, known)| actual.abs_diff(known) >= STRAY_STEPS)
+    run.by != known.by || run.target != known.target || are_apart(run.position, known.position)
+}
+
+fn are_apart(actual: [i16; 3], known: [i16; 3]) -> bool {
+    (actual.iter().zip(known)).any(|(actual, known)| actual.abs_diff(known) >= STRAY_STEPS)
+}
+
+/// The shortest record that ends a track.
+fn gone(known: Option<Run>) -> Run {
+    Run {
+        by: 0,
+        ..known.unwrap_or_else(Run::zeroed)
+    }
 }

@@ -1,6 +1,6 @@
 //! The records of version 2, and the prediction that each is coded against. **All of it is frozen:**
 //! a change here needs a new version of the file. Version 1 is the same, less what abilities need:
-//! the tracks from [`ABILITY_TRACKS`] on, the last two kinds of event, and the cause of a sinking.
+//! the tracks from [`ABILITY_TRACKS`] on, the last two kinds of event, and the cause of a hit or a sinking.
 //!
 //! A *track* is the last record of one thing, such as a boat's status. A record is stored as the
 //! difference of each field from what its track predicts, in an Exp-Golomb code of the field's order.
@@ -212,7 +212,7 @@ pub const VERDICT_DRAW: i16 = 3;
 /// The detail is whether the torpedo homes.
 pub const EVENT_LAUNCH: i16 = 0;
 pub const EVENT_BLAST: i16 = 1;
-/// The detail of these two is the boat that did it, and for a sinking any `CAUSE_` code besides.
+/// The detail of these two is the boat that did it, and any `CAUSE_` code besides.
 pub const EVENT_HIT: i16 = 2;
 pub const EVENT_SUNK: i16 = 3;
 /// The detail is the speed, in metres a second.
@@ -225,7 +225,7 @@ pub const EVENT_SUPPLIED: i16 = 7;
 pub const EVENT_ABILITY: i16 = 8;
 pub const EVENT_DECOY_BURST: i16 = 9;
 
-/// The bits of a sinking's detail that hold one of the codes below. With none, playback works out the
+/// The bits of that detail that hold one of the codes below. With none, playback works out the
 /// cause.
 pub const CAUSE_BITS: i16 = 0x30;
 pub const CAUSE_MINE: i16 = 0x10;

@@ -231,6 +231,13 @@ pub fn event(event: Event, own: Seat) -> Option<BattleEvent> {
     let at = position(event.position, EVENT_STEPS_PER_M);
     let boat = boat_id(event.boat, own);
     let culprit = boat_id(event.detail & !CAUSE_BITS, own);
+    let cause = match event.detail & CAUSE_BITS {
+        CAUSE_MINE => Cause::Mine,
+        CAUSE_RAM => Cause::Ram,
+        CAUSE_DECOY => Cause::Decoy,
+        // The likeliest, which `cause::fill_in` corrects for a sinking.
+        _ => culprit.map_or(Cause::Rock, |_| Cause::Torpedo),
+    };
     let is_so = event.detail != 0;
     Some(match event.kind {
         EVENT_LAUNCH => BattleEvent::Launch {
@@ -242,18 +249,13 @@ pub fn event(event: Event, own: Seat) -> Option<BattleEvent> {
         EVENT_HIT => BattleEvent::Hit {
             target: Target::Sub(boat?),
             by: culprit,
+            cause,
             from: at,
         },
         EVENT_SUNK => BattleEvent::Sunk {
             target: Target::Sub(boat?),
             by: culprit,
-            cause: match event.detail & CAUSE_BITS {
-                CAUSE_MINE => Cause::Mine,
-                CAUSE_RAM => Cause::Ram,
-                CAUSE_DECOY => Cause::Decoy,
-                // The likeliest, which `cause::fill_in` corrects.
-                _ => culprit.map_or(Cause::Rock, |_| Cause::Torpedo),
-            },
+            cause,
             at,
         },
         EVENT_BUMP => BattleEvent::Bump {

@@ -13,6 +13,8 @@ use crate::sim::loadout::Catalogue;
 use crate::sim::match_rules::{MatchMode, Scoreboard};
 use crate::sim::sea::{Boat, Family, MapBundle, World};
 
+const SAMPLE_2: &[u8] = include_bytes!("../../../tests/samples/battle-v2.replay");
+
 static SETTING: LazyLock<(Catalogue, World)> =
     LazyLock::new(|| (Catalogue::load(&RepoStorage).unwrap(), World::reef()));
 
@@ -33,8 +35,14 @@ fn described(event: &BattleEvent, own: Seat) -> (String, glam::Vec3) {
         BattleEvent::Launch { by, at, homing } => (format!("launch {} {homing}", seat(by)), at),
         BattleEvent::Blast(at) | BattleEvent::Splash(at) => ("blast".into(), at),
         BattleEvent::Bump { by, at, .. } => (format!("bump {}", seat(by)), at),
-        BattleEvent::Hit { target, by, from } => {
-            (format!("hit {:?} {:?}", hull(target), by.map(seat)), from)
+        BattleEvent::Hit {
+            target,
+            by,
+            cause,
+            from,
+        } => {
+            let weapon = (hull(target), by.map(seat), cause.is_torpedo());
+            (format!("hit {weapon:?}"), from)
         }
         BattleEvent::Sunk {
             target,
@@ -110,7 +118,11 @@ fn assert_plays_as_it_happened(
                 {
                     assert_eq!(sub.reload_ticks, was.reload_ticks, "{at}");
                 }
-                assert_eq!(sub.ability, was.ability, "{at}");
+                // Taking the prize in tow ends some abilities, with no event either.
+                let tug = |it: &Battle| it.tug().map(|(id, _)| id);
+                if lately.iter().all(|(it, _)| tug(it) == tug(real)) {
+                    assert_eq!(sub.ability, was.ability, "{at}");
+                }
                 if let Some((decoy, real)) = sub.decoy.as_ref().zip(was.decoy.as_ref()) {
                     assert!(
                         decoy.boat.position.distance(real.boat.position) < 1.5,
@@ -409,8 +421,7 @@ fn the_version_1_sample_opens_with_its_map_its_captains_and_its_result() {
 
 #[test]
 fn the_version_2_sample_shows_every_familys_ability_and_version_1_shows_none() {
-    let bytes = include_bytes!("../../../tests/samples/battle-v2.replay");
-    let replay = Replay::from_bytes(bytes).unwrap();
+    let replay = Replay::from_bytes(SAMPLE_2).unwrap();
     assert_eq!(replay.validate(), Ok(()));
     let (mut playback, mut battle) = start(replay);
     let mut families = Vec::new();
@@ -520,7 +531,7 @@ fn a_forged_file_is_refused_or_plays_within_bounds_and_takes_little_memory() {
     let mut rng = Rng::new(1, "forgery");
     let [mut refused, mut damaged, mut played] = [0; 3];
     for round in 0..400 {
-        let mut bytes = SAMPLE.to_vec();
+        let mut bytes = [SAMPLE, SAMPLE_2][round / 2 % 2].to_vec();
         let reach = if round % 2 == 0 { 300 } else { bytes.len() };
         for _ in 0..1 + rng.below(4) {
             bytes[9 + rng.below(reach - 9)] = [0, 0xff, rng.next_u32() as u8][rng.below(3)];

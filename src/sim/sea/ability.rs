@@ -102,9 +102,12 @@ pub struct SilentStats {
     /// Friends this near as it starts are silent too.
     #[serde(default)]
     pub covers_m: BoundedF32<0, 100>,
-    /// Above 1, the next torpedo does so many times its damage, and ends the silence.
+    /// What the damage of a torpedo that is fired from silence is multiplied by.
     #[serde(default = "one")]
-    pub ambush: BoundedF32<1, 4>,
+    pub power: BoundedF32<1, 4>,
+    /// Whether the first torpedo ends the silence.
+    #[serde(default)]
+    pub one_shot: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
@@ -127,7 +130,7 @@ pub struct SpreadStats {
 pub struct MineStats {
     /// Several are laid in a line abeam.
     #[serde(default)]
-    pub count: BoundedUsize<1, 4>,
+    pub count: BoundedUsize<1, 3>,
     pub damage: Damage,
     /// An enemy hull this near sets one off.
     pub trigger_m: BoundedF32<3, 20>,

@@ -287,3 +287,38 @@ fn sweep_a_replay_earns_nothing() {
     });
     assert_eq!(logbook(&mut game), Logbook::default());
 }
+
+#[test]
+fn a_far_mine_is_no_long_shot_and_its_sinking_counts_even_by_a_hosts_results() {
+    use crate::sim::combat::{CombatStats, LaidMine};
+    use crate::sim::loadout::BoatClass;
+    let stage = &mut stage("--set mode=timed");
+    let mine = |it: &mut Stage| {
+        it.places[ENEMY].z = MIDDLE.z - 100.0;
+        let position = it.places[ENEMY];
+        let battle = it.battle();
+        let layer = BoatClass::load(&crate::base::assets::RepoStorage, "nautilus").unwrap();
+        battle.subs[PLAYER].stats.ability = layer.ability;
+        battle.subs[SubId(ENEMY)].hull = 1.0;
+        battle.hazards.laid.push(LaidMine {
+            position,
+            velocity: Vec3::ZERO,
+            by: PLAYER,
+            team: Team::Blue,
+            age_ticks: LaidMine::ARMING_TICKS,
+        });
+        it.wait(10);
+    };
+    assert_eq!(stage.earns(mine), [FirstBlood]);
+    let tally = probe::profile_mut(&mut stage.game).career.sea.tally;
+    assert_eq!(
+        [tally.hits, tally.blows, tally.longest_boat_hit_m],
+        [0, 1, 0]
+    );
+    let results = CombatStats {
+        sinkings: 1,
+        ..CombatStats::default()
+    };
+    assert_eq!(tally.with_results(results).sinkings, 1);
+    assert_eq!(Tally::default().with_results(results).sinkings, 0);
+}

@@ -25,16 +25,39 @@ fn the_chord_the_panel_and_a_bound_button_each_use_the_ability_and_l_alone_still
     let card = &FakeSdCard::default();
     assert_eq!(after(card, "", &HOLD_BOTH), (true, false));
     assert_eq!(after(card, "", &HOLD_BOTH[..1]), (false, true));
-    assert_eq!(
-        after(card, "", &[EventKind::Touch([255, 217])]),
-        (true, false)
-    );
+    for x in [242, 255, 267] {
+        let touch = [EventKind::Touch([x, 217])];
+        assert_eq!(after(card, "", &touch), (true, false), "{x}");
+    }
     let rebound = "--set button_ability=ZL";
     assert_eq!(
         after(card, rebound, &[EventKind::Press(Buttons::ZL)]),
         (true, false)
     );
     assert_eq!(after(card, rebound, &HOLD_BOTH), (false, true));
+}
+
+#[test]
+fn the_chord_never_fires_a_rebound_r_and_works_in_a_message_unless_the_paddle_needs_r() {
+    let r_then_l = |options: &str, opens_message: bool| {
+        let mut game = start(&FakeSdCard::default(), &format!("--scene reef {options}"));
+        own(&mut game).hull = 50.0;
+        if opens_message {
+            press(&mut game, "Y");
+        }
+        step(&mut game, &HOLD_BOTH[1..]);
+        step(&mut game, &HOLD_BOTH[..1]);
+        wait(&mut game, 10);
+        let own = own(&mut game);
+        (
+            own.ability.is_active(),
+            own.is_masked,
+            own.combat_stats.shots,
+        )
+    };
+    assert_eq!(r_then_l("--set button_fire=R", false), (true, false, 0));
+    assert_eq!(r_then_l("", true), (true, false, 0));
+    assert_eq!(r_then_l("--set paddle=on", true), (false, true, 0));
 }
 
 #[test]

@@ -120,7 +120,7 @@ mod tests {
     fn the_player_is_told_once_of_their_own_ability_and_of_an_enemys_and_is_warned_of_danger() {
         for (enemy, family, threats) in [
             ("dabchick", Family::Mend, &[][..]),
-            ("sprat", Family::Decoy, &[]),
+            ("angler", Family::Decoy, &[]),
             ("garfish", Family::Ram, &[ThreatKind::Ram]),
             ("grebe", Family::Silent, &[]),
             ("pike", Family::Spread, &[ThreatKind::Torpedo]),

@@ -1,5 +1,6 @@
 //! Draws the sea's world on the top screen, from under the water or above it.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use glam::Vec3;
@@ -8,6 +9,7 @@ use super::entity_meshes::{EntityMeshes, OVERLAY_TRIANGLES, beacon, ship_to_worl
 use super::other_boats::{BoatLayer, OtherBoats};
 use super::view::SeaView;
 use super::viewpoint::Viewpoint;
+use super::visibility::Visibility;
 use crate::app::ui::UiResources;
 use crate::base::maths::{FastMinMax, TICK_S};
 use crate::gpu::frame::limits::{BUDGET_DRAWS, BUDGET_TRIANGLES};
@@ -18,7 +20,7 @@ use crate::render::underwater::{
     draw_startled_fish,
 };
 use crate::render::{FrameBuilder, HaloclineView, QuadBatch, StereoCamera, StereoPass, WorldDraws};
-use crate::sim::combat::{Battle, Ship, ShipKind, SubId, lamplight};
+use crate::sim::combat::{Battle, Ship, ShipKind, Sub, SubId, lamplight};
 
 /// Wakes and smoke stop short of the budget by this much, which the weather and the HUD need.
 const MARKS_SPARE_TRIANGLES: usize = 2000;
@@ -195,8 +197,7 @@ impl SeaRenderer {
             let subs = &view.session.battle.subs;
             let boat = &subs[view.viewpoint.watched].boat;
             if !world.lights.is_empty() || world.map.water.dark.is_some() {
-                let beams = (subs.iter().zip(&view.presentation.boats))
-                    .map(|(sub, shown)| (sub, lamplight(sub, world) * shown.visibility.lamps));
+                let beams = subs.ids().map(|id| beam_of(id, view));
                 self.sprites.draw_glows(builder, camera, world, beams);
             }
             let smoke = (&self.scenery.smoke[..], halocline_m);
@@ -388,4 +389,21 @@ fn funnel(kind: ShipKind) -> Vec3 {
         ShipKind::Tender | ShipKind::Relay => (9.8, -1.0),
     };
     Vec3::new(0.0, y, z)
+}
+
+/// The hull that casts a boat's beams, which is its decoy's while it has one, and how bright they are.
+fn beam_of<'a>(id: SubId, view: &'a SeaView) -> (Cow<'a, Sub>, f32) {
+    let (battle, watched) = (&view.session.battle, view.viewpoint.watched);
+    let (hull, shown) = match battle.subs[id].double() {
+        Some(double) => {
+            let shown = Visibility::of_decoy((id, &double), watched, battle, view.world);
+            (Cow::Owned(double), shown)
+        }
+        None => (
+            Cow::Borrowed(&battle.subs[id]),
+            view.presentation.boats[id.0].visibility,
+        ),
+    };
+    let brightness = lamplight(&hull, view.world) * shown.lamps;
+    (hull, brightness)
 }

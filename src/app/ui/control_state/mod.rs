@@ -152,7 +152,8 @@ impl ControlState {
         if let Some(tap) = input.tap {
             self.gripped = Lever::ALL
                 .iter()
-                .position(|lever| lever.slot().grown(22.0).contains(tap));
+                .position(|lever| lever.slot().grown(22.0).contains(tap))
+                .filter(|_| !ABILITY_BUTTON.contains(tap));
         }
         self.read_actions(input, settings, panel_mode);
         let clicked = self.move_levers(input);
@@ -237,11 +238,13 @@ impl ControlState {
                 *was_pressed |= input.tap.is_some();
             }
         };
-        read(InputAction::Fire, FIRE_BUTTON);
-        if !input
-            .touch
-            .is_some_and(|it| FIRE_BUTTON.grown(TOUCH_MARGIN_PX).contains(it))
-        {
+        // The two buttons' rims overlap. Off the ability's own face, firing has the rim.
+        let is_for_fire = input.touch.is_some_and(|pixel| {
+            FIRE_BUTTON.grown(TOUCH_MARGIN_PX).contains(pixel) && !ABILITY_BUTTON.contains(pixel)
+        });
+        if is_for_fire {
+            read(InputAction::Fire, FIRE_BUTTON);
+        } else {
             read(InputAction::Ability, ABILITY_BUTTON);
         }
         match panel_mode {

@@ -156,10 +156,6 @@ impl Attack {
             intent.pings &= hidden.is_none();
             return Steering::sail_to(hidden.unwrap_or(point.with_y(height_m)), 1.0);
         }
-        let has_room_astern = || {
-            let astern = at - offset * (14.0 / range_m.at_least(1.0));
-            context.nav.is_clear_between(at, astern)
-        };
         // Turning away gives a boat free shots, so a tactical bot does it only to avoid a collision.
         let holds_on = context.params.is_tactical && !is_ship;
         let break_m = own.stats.length_m
@@ -178,14 +174,18 @@ impl Attack {
         let opening =
             contact.velocity.dot(offset) / (range_m.at_least(1.0) * own.stats.speed_m_per_s);
         let is_faced = direction(contact.bearing_rad, 0.0).dot(-offset) > range_m * FACING;
+        let has_room_astern = || {
+            let astern = at - offset * (14.0 / range_m.at_least(1.0));
+            context.nav.is_clear_between(at, astern)
+        };
         let backs = context.params.keeps_range && !is_ship && is_faced && has_room_astern();
         let mut throttle =
             0.35 + 0.65 * ramp(range_m, 45.0, ENGAGE_M) + opening.at_least(0.0) * 0.7;
         let closes_in = matches!(own.family(), Some(Family::Ram | Family::Mine));
-        if closes_in && context.has_ability_ready && !is_ship {
-            throttle = 1.0;
-        } else if backs || own.is_silent() && has_room_astern() {
+        if backs {
             throttle = throttle.at_most(1.0 - 2.0 * ramp(range_m, 70.0, 55.0));
+        } else if closes_in && context.has_ability_ready && !is_ship {
+            throttle = 1.0;
         }
         let is_turning = wrap_rad(bearing_rad - own.boat.bearing_rad).abs() > 1.0;
         // A boat that holds one depth is easy to hit.

@@ -49,6 +49,7 @@ impl Stalk {
                 && range_m < context.params.stalks_within_m
                 && facing > FACING
                 && !has_shot
+                && !own.is_silent()
                 && own.stats.turn_deg_per_s > NIMBLE_DEG_PER_S
                 && context.can_spare_air();
             if !(starts || is_followed && is_behind_decoy) {

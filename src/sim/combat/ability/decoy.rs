@@ -66,7 +66,7 @@ pub(super) fn step(
     let Some(Decoy { mut boat, hits }) = sub.decoy.clone() else {
         return;
     };
-    let controls = steer(id, &boat, stats, vessels);
+    let controls = steer(id, &boat, stats, vessels, world);
     let sub = &mut vessels.subs[id];
     boat.step(&sub.stats, controls, world, vessels.tick);
     let (team, at) = (sub.team, boat.position);
@@ -96,9 +96,16 @@ pub(super) fn step(
     }
 }
 
-fn steer(id: SubId, boat: &Boat, stats: DecoyStats, vessels: &VesselsMut) -> Controls {
+fn steer(
+    id: SubId,
+    boat: &Boat,
+    stats: DecoyStats,
+    vessels: &VesselsMut,
+    world: &World,
+) -> Controls {
     let helm = vessels.subs[id].controls;
-    let prey = (*stats.damage > 0.0).then(|| nearest_enemy(id, boat.position, SEEKS_M, vessels));
+    let prey =
+        (*stats.damage > 0.0).then(|| nearest_enemy(id, boat.position, SEEKS_M, vessels, world));
     let (rudder, ballast) = match prey.flatten().map(|at| at - boat.position) {
         Some(way) => (
             wrap_rad(bearing_of(way) - boat.bearing_rad) * 4.0 - boat.turn_rad_per_s,

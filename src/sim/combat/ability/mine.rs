@@ -81,7 +81,7 @@ impl LaidMine {
             return false;
         }
         let creeps = is_armed && *stats.creep_m_per_s > 0.0;
-        let prey = creeps.then(|| nearest_enemy(self.by, self.position, HEARS_M, vessels));
+        let prey = creeps.then(|| nearest_enemy(self.by, self.position, HEARS_M, vessels, world));
         let goal = prey.flatten().map_or(Vec3::ZERO, |at| {
             (at - self.position).normalize_or_zero() * *stats.creep_m_per_s
         });
@@ -104,8 +104,10 @@ impl LaidMine {
 pub struct LaidMines(Vec<LaidMine>);
 
 impl LaidMines {
-    /// With this many in the water, the oldest makes way for a new one.
-    pub const MAX: usize = 24;
+    /// With this many of a boat's in the water, its oldest makes way for its next.
+    const MAX_OF_A_BOAT: usize = 3;
+    /// Room for all those of a match. Past it, in a crowded mission, the oldest of all goes.
+    pub const MAX: usize = 8 * Self::MAX_OF_A_BOAT;
 
     pub(in crate::sim::combat) fn new() -> Self {
         Self(Vec::with_capacity(Self::MAX))
@@ -127,6 +129,10 @@ impl LaidMines {
         let ahead = sub.boat.forward();
         let end = if *stats.throw_m > 0.0 { 0.5 } else { -0.5 };
         for number in 0..*stats.count {
+            let mut own = (0..self.len()).rev().filter(|&index| self[index].by == by);
+            if let Some(oldest) = own.nth(Self::MAX_OF_A_BOAT - 1) {
+                self.0.remove(oldest);
+            }
             let place = number as f32 - (*stats.count - 1) as f32 / 2.0;
             let way = ahead * *stats.throw_m + abeam * (place * SPACING * *stats.trigger_m);
             self.push(LaidMine {

@@ -192,6 +192,7 @@ impl AbilityContext<'_, '_> {
         };
         if is_tug && is_barred_to_a_tug(ability.family()) {
             sub.ability.silent_ticks = 0;
+            sub.decoy = None;
             return sub.ability.end();
         }
         let at = sub.boat.position;
@@ -217,16 +218,17 @@ impl AbilityContext<'_, '_> {
     }
 }
 
-/// What a torpedo's damage is multiplied by as it leaves. An ambush is spent by it.
+/// What a torpedo's damage is multiplied by as it leaves. It may end a silent run.
 pub(super) fn spring_ambush(sub: &mut Sub) -> f32 {
-    match sub.active_ability().map(|ability| ability.does) {
-        Some(AbilityEffect::Silent(stats)) if *stats.ambush > 1.0 => {
-            sub.ability.end();
-            sub.ability.silent_ticks = 0;
-            *stats.ambush
-        }
-        _ => 1.0,
+    let Some(AbilityEffect::Silent(stats)) = sub.active_ability().map(|ability| ability.does)
+    else {
+        return 1.0;
+    };
+    if stats.one_shot {
+        sub.ability.end();
+        sub.ability.silent_ticks = 0;
     }
+    *stats.power
 }
 
 /// A hit stops a boat's mending, unless it is armoured while it mends.
@@ -304,11 +306,18 @@ impl Blow {
 }
 
 /// Where the nearest boat of the other side seems to be from a point, if one can be heard from there.
-fn nearest_enemy(by: SubId, from: Vec3, range_m: f32, vessels: &VesselsMut) -> Option<Vec3> {
+fn nearest_enemy(
+    by: SubId,
+    from: Vec3,
+    range_m: f32,
+    vessels: &VesselsMut,
+    world: &World,
+) -> Option<Vec3> {
     let team = vessels.subs[by].team;
     (vessels.subs.iter())
         .filter(|sub| sub.team != team && sub.is_afloat() && !sub.is_hidden() && !sub.is_silent())
         .map(|sub| sub.apparent_boat().position)
         .filter(|at| at.distance_squared(from) < range_m * range_m)
+        .filter(|&at| !world.crosses_halocline(from, at))
         .min_by_key(|at| at.distance_squared(from) as u32)
 }

@@ -228,16 +228,16 @@ fn a_giant_takes_only_a_quarter_of_a_ram() {
 fn a_silent_boat_fires_unfound_until_it_is_near_or_is_pinged_from_nearby() {
     for (range_m, pings, is_found) in [
         (60.0, true, false),
-        (40.0, false, false),
-        (40.0, true, true),
-        (20.0, false, true),
+        (30.0, false, false),
+        (30.0, true, true),
+        (15.0, false, true),
     ] {
         let mut duel = Duel::of("grebe", Vec3::NEG_Z * range_m);
         duel.use_ability();
         duel.hold(BLUE, 0.0, |controls| controls.fire = true);
         duel.hold(RED, 3.0, |controls| controls.ping = pings);
         assert_eq!(duel.blue_contact().is_some(), is_found, "{range_m} m");
-        assert!(duel.damage(RED) > 0.0);
+        assert!(duel.damage(RED) > duel.blue().stats.damage && duel.blue().is_silent());
     }
 }
 
@@ -340,4 +340,65 @@ fn a_tug_can_lay_a_mine_but_not_hide_or_ram() {
         duel.uses()
     });
     assert_eq!(uses, [1, 0, 0, 0]);
+}
+
+impl Duel {
+    /// The red boat is under the layer at The Roads, and the blue one over it.
+    fn across_the_layer(boat: &str, red_from_blue: Vec3) -> Self {
+        let mut duel = Self::of(boat, red_from_blue);
+        duel.world = World::load(&RepoStorage, "roads").unwrap();
+        let red = duel.battle.subs[RED].boat.position;
+        assert!(duel.world.crosses_halocline(START, red));
+        duel
+    }
+}
+
+#[test]
+fn a_decoy_that_ends_in_any_tick_does_not_give_away_a_boat_across_the_layer() {
+    for late_ticks in 0..8 {
+        let mut duel = Duel::across_the_layer("cuttle", Vec3::new(60.0, -12.0, 0.0));
+        duel.use_ability();
+        duel.blue().decoy.as_mut().unwrap().boat.position += Vec3::new(30.0, -12.0, 0.0);
+        (0..20 + late_ticks).for_each(|_| duel.wait(0.0));
+        let decoy = duel.blue_contact().unwrap();
+        duel.hold(BLUE, 0.0, |controls| controls.toggle_mask = true);
+        duel.wait(0.3);
+        let contact = duel.battle.contacts(Team::Red)[0];
+        assert!(duel.blue().decoy.is_none() && !contact.is_live);
+        assert!(contact.position.distance(decoy) < 1.0, "{late_ticks}");
+    }
+}
+
+#[test]
+fn neither_a_creeping_mine_nor_an_anglers_decoy_hears_through_the_layer() {
+    for boat in ["lamprey", "angler"] {
+        let mut duel = Duel::across_the_layer(boat, Vec3::new(20.0, -12.0, -10.0));
+        duel.use_ability();
+        duel.wait(12.0);
+        assert_eq!(duel.damage(RED), 0.0, "{boat}");
+    }
+}
+
+#[test]
+fn a_boats_new_mines_take_the_place_of_its_own_oldest_and_nobody_elses() {
+    let mut duel = Duel::of("urchin", FAR);
+    duel.battle.subs[RED].stats = duel.blue().stats.clone();
+    duel.hold(RED, 0.0, |controls| controls.ability = true);
+    for _ in 0..10 {
+        duel.blue().ability = Default::default();
+        duel.use_ability();
+    }
+    let mines = duel.battle.hazards.laid.iter();
+    let mines = Vec::from_iter(mines.map(|it| (it.by, it.age_ticks < 2)));
+    assert_eq!(mines, [[(RED, false); 3], [(BLUE, true); 3]].concat());
+}
+
+#[test]
+fn a_dash_into_a_friend_hurts_neither() {
+    let mut duel = Duel::of("garfish", FAR).with_friend(Vec3::NEG_Z * 25.0);
+    duel.use_ability();
+    duel.wait(4.0);
+    let is_bump = |event: &BattleEvent| matches!(event, BattleEvent::Bump { by: FRIEND, .. });
+    assert!(duel.events.iter().any(is_bump));
+    assert!(duel.damage(BLUE) == 0.0 && duel.battle.subs[FRIEND].hull == 50.0);
 }
