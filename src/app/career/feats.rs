@@ -140,7 +140,7 @@ feats! {
         "Win a patrol.",
         "Mend before a boss, and keep a dock within reach.";
     NoPortInAStorm: "No Port in a Storm", Skull, 100,
-        "Win a patrol with no dock, no tow and no leg lost.",
+        "Win a patrol: no dock or tow, no leg lost or left.",
         "Some refits mend the hull after every leg.";
 }
 

@@ -66,6 +66,8 @@ pub struct Career {
     pub is_unsaved: bool,
     /// The ticks for which the player has played the scene.
     ticks: u32,
+    /// The part of the scene's salvage that was paid at a rescue.
+    prepaid: u32,
     sea: SeaWatch,
     /// In an online match, the tally as the host's results have it.
     hosts_tally: Option<Tally>,
@@ -130,7 +132,8 @@ impl Career {
     }
 
     /// Takes a scene's castaways after a tick. One who is of the crew joins the player at once, however
-    /// the scene ends. Only the game's own mission can be where a crew member is found.
+    /// the scene ends, and is paid for then, since they will not be there again. Only the game's own
+    /// mission can be where a crew member is found.
     pub fn watch_castaways(
         &mut self,
         scene: Scene,
@@ -143,9 +146,14 @@ impl Career {
             return;
         }
         self.earnings.rescued = aboard().map(|it| it.name().into()).collect();
-        for member in aboard().filter_map(|it| it.crew_member(scene, catalogue)) {
-            progress.rescue(member);
-            self.is_unsaved = true;
+        for castaway in aboard() {
+            let member = castaway.crew_member(scene, catalogue);
+            if let Some(member) = member.filter(|it| progress.is_missing(it)) {
+                progress.rescue(member);
+                progress.salvage = progress.salvage.saturating_add(castaway.salvage());
+                self.prepaid += castaway.salvage();
+                self.is_unsaved = true;
+            }
         }
     }
 
@@ -184,6 +192,7 @@ impl Career {
         let scene = params.scene;
         let before = progress.record(scene);
         let place = progress.record_result(params, debrief);
+        progress.salvage = (progress.salvage).saturating_sub(std::mem::take(&mut self.prepaid));
         let tally = self.hosts_tally.unwrap_or(self.sea.tally);
         let is_online = params.online_seat.is_some();
         let is_won = debrief.outcome == Outcome::Won;

@@ -14,8 +14,8 @@ use crate::sim::patrol::Patrol;
 pub enum Milestone<'a> {
     Floor(Scene, Checkpoint),
     SceneResult(&'a SceneParams, &'a Debrief),
-    /// The result of a leg or a boarding, and the patrol that has taken it.
-    PatrolLeg(&'a SceneParams, &'a Debrief, &'a Patrol),
+    /// The result of a leg or a boarding, and the patrol that has taken it, with its attempt.
+    PatrolLeg(&'a SceneParams, &'a Debrief, &'a Patrol, u32),
     Grade(Exercise, &'a Grade),
     SpeedRun(&'a SpeedRun),
 }
@@ -59,10 +59,19 @@ impl Autosave {
             Milestone::SceneResult(params, debrief) => {
                 SaveState::Result(career.finish(params, debrief, progress))
             }
-            Milestone::PatrolLeg(params, debrief, patrol) => {
+            Milestone::PatrolLeg(params, debrief, patrol, attempt) => {
                 career.finish(params, debrief, progress);
-                progress.patrol = Some(patrol.state().clone()).filter(|it| !it.is_over());
-                SaveState::Result(finish_patrol(career, patrol, progress))
+                if patrol.state().is_over() {
+                    // A save takes in whether another game has ended it already, or got further.
+                    profile.save(&*services.storage);
+                }
+                let (career, progress) = (&mut profile.career, &mut profile.progress);
+                let counts = progress.patrols.offer(attempt, patrol.state());
+                SaveState::Result(
+                    counts
+                        .then(|| finish_patrol(career, patrol, progress))
+                        .flatten(),
+                )
             }
             Milestone::SpeedRun(run) => {
                 career.finish_speed_run(run, progress);

@@ -17,8 +17,8 @@ pub struct CareerWatch {
 }
 
 impl CareerWatch {
-    /// Saves what the last scene has left unsaved, and starts on another. A feat waits for this or for
-    /// a result, since a write in play would cost a console some frames.
+    /// Saves what the last scene has left unsaved, and starts on another. A feat waits for this, a pause
+    /// or a result, since a write in play would cost a console some frames.
     pub fn begin(scene: Scene, services: &mut Services) -> Self {
         let profile = &mut services.profile;
         if profile.career.is_unsaved {

@@ -65,18 +65,19 @@ impl Flow {
         if let Some((replay, bundle)) = replay {
             loader.set_replay(replay, bundle);
         }
+        let mut seeds = SceneSeeds::after_first(scene, seed);
         Ok(Self {
             loader,
             menus: None,
             shipyard: None,
             lessons: Lessons::default(),
-            patrol: PatrolPlay::new(seed, services),
+            patrol: PatrolPlay::new(&mut seeds, services),
             autosave: Autosave::default(),
             replay_saver: ReplaySaver::default(),
             perf,
             has_ended: false,
             pages_after_load,
-            seeds: SceneSeeds::after_first(scene, seed),
+            seeds,
             career_watch: CareerWatch::begin(scene, services),
         })
     }
@@ -87,7 +88,7 @@ impl Flow {
         if self.loader.art.is_some() && self.perf.probes.tick(&mut services.resources) {
             return Ok(());
         }
-        if (self.patrol).load(&mut self.loader, || self.seeds.take_for_patrol(), services)? {
+        if (self.patrol).load(&mut self.loader, &mut self.seeds, services)? {
             return Ok(());
         }
         if let Err(error) = self.loader.load(&mut self.autosave, services)
@@ -242,8 +243,16 @@ impl Flow {
         services.mixer.stop_loops();
         services.comms.key.release(&mut services.mixer);
         services.mixer.play(Sound::Select);
+        self.open_pause(&[Page::Pause(self.loader.scene)], services);
+    }
+
+    /// Writes what has waited for a break in play, and opens the pause menu's pages.
+    fn open_pause(&mut self, pages: &[Page], services: &mut Services) {
         self.patrol.keep(services);
-        self.open_menus(&[Page::Pause(self.loader.scene)], None, services);
+        if services.profile.career.is_unsaved {
+            services.profile.save(&*services.storage);
+        }
+        self.open_menus(pages, None, services);
     }
 
     /// Ends the run if that loses nothing, or if the player has been asked already.
@@ -265,7 +274,7 @@ impl Flow {
             });
         } else {
             services.mixer.stop_loops();
-            self.open_menus(&[Page::Pause(scene), question], None, services);
+            self.open_pause(&[Page::Pause(scene), question], services);
         }
     }
 
@@ -292,8 +301,11 @@ impl Flow {
                 self.change_scene(Scene::ENDLESS, Vec::new(), services);
             }
             GameRequest::NewPatrol(seed) => {
-                let seed = seed.map_or_else(|| self.seeds.take_for_patrol(), u64::from);
-                self.patrol.start_anew(seed);
+                self.patrol.ask_for_new(seed, &mut self.seeds, services);
+                self.change_scene(Scene::PATROL, Vec::new(), services);
+            }
+            GameRequest::ContinuePatrol(key) => {
+                self.patrol.ask_for(key);
                 self.change_scene(Scene::PATROL, Vec::new(), services);
             }
             GameRequest::Patrol(choice) => match self.patrol.choose(choice, services) {

@@ -2,6 +2,7 @@
 
 use super::scene_loader::OnlineSeat;
 use crate::app::profile::Profile;
+use crate::base::shared_seed::shared_seed;
 use crate::sim::mission::{Scene, SceneParams};
 
 /// Gives each scene that is started the next seed.
@@ -10,9 +11,6 @@ pub struct SceneSeeds {
 }
 
 impl SceneSeeds {
-    /// A seed that players share must be short enough to tell.
-    const SHARED_SEEDS: u64 = 1_000_000;
-
     pub fn starting_at(seed: u64) -> Self {
         Self { next: seed }
     }
@@ -33,14 +31,14 @@ impl SceneSeeds {
         let seed = self.next;
         self.next = seed.wrapping_add(u64::from(scene != Scene::Title && !scene.is_patrol()));
         if scene == Scene::ENDLESS {
-            seed % Self::SHARED_SEEDS
+            shared_seed(seed).into()
         } else {
             seed
         }
     }
 
-    pub fn take_for_patrol(&mut self) -> u64 {
-        self.take(Scene::ENDLESS)
+    pub fn take_for_patrol(&mut self) -> u32 {
+        shared_seed(self.take(Scene::ENDLESS))
     }
 }
 

@@ -18,7 +18,7 @@
 //! |---|---|---|
 //! | 2 | The saved heists | |
 //! | 3 | The logbook | The one that its records deserve |
-//! | 4 | The unfinished patrol, and the paints' colours | The salvage that its morse lessons would have paid |
+//! | 4 | The patrols, and the paints' colours | The salvage that its morse lessons would have paid |
 
 use super::Progress;
 use crate::app::career;
@@ -59,16 +59,24 @@ fn migrate(version: u32, contents: &[u8]) -> postcard::Result<Progress> {
         whole = postcard::to_extend(&empty.logbook, whole)?;
     }
     if version < 4 {
-        whole = postcard::to_extend(&(empty.patrol, empty.paint_choices), whole)?;
+        whole = postcard::to_extend(&(empty.patrols, empty.paint_choices), whole)?;
     }
     let mut progress = postcard::from_bytes::<Progress>(&whole)?;
     if version < 3 {
         progress.logbook = career::logbook_for(&progress);
     }
-    if version < 4 {
-        progress.salvage = (progress.salvage).saturating_add(career::morse_pay::arrears(&progress));
-    }
+    progress.salvage = (progress.salvage).saturating_add(arrears(version, &progress));
     Ok(progress)
+}
+
+fn arrears(version: u32, progress: &Progress) -> u32 {
+    u32::from(version < 4) * career::morse_pay::arrears(progress)
+}
+
+/// The salvage that [`decode`] has added to the `progress` that it made of some bytes.
+pub fn back_pay(bytes: &[u8], progress: &Progress) -> u32 {
+    let version = bytes.strip_prefix(MAGIC).and_then(|it| it.first_chunk());
+    version.map_or(0, |it| arrears(u32::from_le_bytes(*it), progress))
 }
 
 pub fn decode(bytes: &[u8]) -> DecodedSave {

@@ -33,17 +33,14 @@ impl Progress {
             heists,
             logbook,
             paint_choices,
-            patrol,
+            patrols,
         } = self;
         logbook.merge(&base.logbook, &theirs.logbook);
         *salvage = shifted(theirs.salvage, base.salvage, *salvage);
         if *loadout == base.outfit {
             loadout.clone_from(&theirs.outfit);
         }
-        // Of two patrols that have both gone on, the one that is saved last is kept.
-        if *patrol == base.patrol {
-            patrol.clone_from(&theirs.patrol);
-        }
+        patrols.merge(&theirs.patrols);
         for id in base.paint_choices.keys().chain(theirs.paint_choices.keys()) {
             if paint_choices.get(id) == base.paint_choices.get(id) {
                 match theirs.paint_choices.get(id) {

@@ -3,6 +3,7 @@
 mod envelope;
 mod logbook;
 mod merge;
+mod patrols;
 mod progress;
 mod slots;
 #[cfg(test)]
@@ -11,6 +12,7 @@ pub mod testing;
 mod tests;
 
 pub use logbook::{Best, Logbook, Quickest, Total};
+pub use patrols::{SAVED_PATROLS, SavedPatrols};
 pub use progress::{HIGH_SCORES, ItemKind, Progress, Record, SAVED_HEISTS};
 pub use slots::SaveSlots;
 

@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Deserializer, Serialize};
 
-use super::Logbook;
+use super::{Logbook, SavedPatrols};
 use crate::base::assets::paint::PaintJob;
 use crate::base::rank::Rank;
 use crate::base::unicode::composed;
@@ -15,7 +15,6 @@ use crate::sim::heist::play::Checkpoint;
 use crate::sim::lessons::{Exercise, Grade, LessonSkill, SpeedRun, Syllabus};
 use crate::sim::loadout::{CrewMember, Loadout};
 use crate::sim::mission::{Debrief, Medal, Outcome, Scene, SceneParams};
-use crate::sim::patrol::PatrolState;
 
 /// The length of a table of high scores.
 pub const HIGH_SCORES: usize = 5;
@@ -45,8 +44,7 @@ pub struct Progress {
     /// The heists that were left unfinished, each with its scene's name. The latest is last.
     pub(super) heists: Vec<(String, Checkpoint)>,
     pub logbook: Logbook,
-    /// The patrol that was left unfinished.
-    pub patrol: Option<PatrolState>,
+    pub patrols: SavedPatrols,
     /// The choices of each [`PaintJob`] that the player has made, by its paint's id.
     pub(super) paint_choices: BTreeMap<String, Vec<u8>>,
 }

@@ -45,6 +45,8 @@ fn name(pair: u8, side: usize) -> String {
 struct Pair {
     /// The latest valid save: its serial, side and progress.
     latest: Option<(u64, usize, Progress)>,
+    /// The salvage that it was given for being of an older version.
+    back_pay: u32,
     damaged: Option<String>,
     newer: Option<String>,
     unreadable: Option<String>,
@@ -60,21 +62,22 @@ impl Pair {
             return found;
         }
         for (side, file) in files.into_iter().enumerate() {
-            match file.map(|bytes| envelope::decode(&bytes)) {
-                Ok(DecodedSave::Valid(serial, progress)) => {
+            match file.map(|bytes| (envelope::decode(&bytes), bytes)) {
+                Ok((DecodedSave::Valid(serial, progress), bytes)) => {
                     if found
                         .latest
                         .as_ref()
                         .is_none_or(|(other, ..)| serial > *other)
                     {
+                        found.back_pay = envelope::back_pay(&bytes, &progress);
                         found.latest = Some((serial, side, *progress));
                     }
                 }
-                Ok(DecodedSave::Damaged) => {
+                Ok((DecodedSave::Damaged, _)) => {
                     let before = found.damaged.map_or(String::new(), |other| other + " and ");
                     found.damaged = Some(before + &name(pair, side));
                 }
-                Ok(DecodedSave::Newer) => found.newer = Some(name(pair, side)),
+                Ok((DecodedSave::Newer, _)) => found.newer = Some(name(pair, side)),
                 Err(error) if is_missing(&error) => {}
                 Err(error) => {
                     found.unreadable =
@@ -137,6 +140,7 @@ impl SaveSlots {
                 }
                 Pair {
                     latest: Some((serial, side, progress)),
+                    back_pay,
                     damaged,
                     ..
                 } => {
@@ -148,6 +152,11 @@ impl SaveSlots {
                     });
                     let notice =
                         fallen_back.or(kept.map(|kept| format!("{kept} {}", saved_in(pair))));
+                    let paid = (back_pay > 0).then(|| {
+                        format!("Morse lessons now pay. You have been given {back_pay} salvage for those that you had passed.")
+                    });
+                    let notice =
+                        (notice.into_iter().chain(paid)).reduce(|one, other| one + " " + &other);
                     return LoadedSave {
                         slots: slots(pair, 1 - side, serial, &progress),
                         progress,

@@ -367,7 +367,8 @@ impl Sub {
     fn mend(&mut self) {
         if !self.is_running_fast() {
             let mended = self.stats.hull * self.stats.knacks.mending.share() * TICK_S / 60.0;
-            self.hull = (self.hull + mended).at_most(self.stats.hull);
+            let most = self.stats.hull * (1.0 - self.stats.knacks.old_damage.share());
+            self.hull = (self.hull + mended).at_most(most.at_least(self.hull));
         }
     }
 

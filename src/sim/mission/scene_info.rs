@@ -64,7 +64,7 @@ impl SceneInfo {
             Scene::Patrol(_) => Self {
                 name: "Patrol".into(),
                 summary: "Twelve legs, two bosses and one hull.".into(),
-                medal_goals: ["Lose no leg, and need no tow", "Win a prize by boarding"]
+                medal_goals: ["No leg lost or left, no tow", "Win a prize by boarding"]
                     .map(String::from),
                 keeps_score: true,
                 ..Self::default()

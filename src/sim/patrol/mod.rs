@@ -6,6 +6,7 @@
 
 mod autopilot;
 mod chart;
+mod lasting_hull;
 mod leg;
 mod modifier;
 mod outlook;
@@ -22,15 +23,16 @@ pub use chart::{COLUMNS, Chart, LANES, LEGS, Node, NodeId};
 pub use modifier::{Modifier, stat_label};
 pub use outlook::{Outlook, stat_changes};
 pub use rules::{Emblem, LegKind, PatrolRules, Role};
-pub use state::{PatrolState, Phase};
+pub use state::{PatrolKey, PatrolState, Phase};
 pub use validate::validate_patrol;
 
 use std::sync::Arc;
 
 use crate::base::maths::StateHasher;
-use crate::sim::combat::{PLAYER, Sub};
+use crate::sim::combat::PLAYER;
 use crate::sim::heist::play::Heist;
 use crate::sim::mission::{Debrief, Medal, Outcome, PlaySession};
+use lasting_hull::LastingHull;
 use state::Visit;
 
 /// What a win scores for each per cent of the hull that is left.
@@ -54,6 +56,8 @@ pub struct Patrol {
     pub rules: Arc<PatrolRules>,
     pub chart: Chart,
     state: PatrolState,
+    /// Of the leg in play, from its first tick.
+    lasting_hull: Option<LastingHull>,
 }
 
 impl Patrol {
@@ -71,6 +75,7 @@ impl Patrol {
             rules,
             chart,
             state,
+            lasting_hull: None,
         };
         let role = patrol.here().map(|id| patrol.kind(id).role);
         patrol.state.phase = match (patrol.state.phase, role) {
@@ -141,6 +146,8 @@ impl Patrol {
                 let Some(id) = self.open_nodes().into_iter().find(|id| id.lane == lane) else {
                     return false;
                 };
+                self.lasting_hull = None;
+                self.state.has_resumed |= phase == Phase::AtSea;
                 if phase == Phase::Plotting {
                     self.state.route.push(Visit {
                         lane: lane as u8,
@@ -179,7 +186,9 @@ impl Patrol {
     /// Call after each tick of a leg, so that leaving it undoes no damage.
     pub fn watch_leg(&mut self, session: &PlaySession) {
         self.state.ticks = self.state.ticks.saturating_add(1);
-        let hull_percent = hull_percent(&session.battle.subs[PLAYER]);
+        let start = LastingHull::new(self.state.hull_percent);
+        (self.lasting_hull.get_or_insert(start)).update(&session.battle);
+        let hull_percent = percent(session.battle.subs[PLAYER].health());
         self.state.hull_percent = self.state.hull_percent.min(hull_percent);
     }
 
@@ -191,7 +200,7 @@ impl Patrol {
         }
     }
 
-    /// Takes the result of the leg in hand, and returns what follows from a loss, in a sentence.
+    /// Takes the result of the leg in hand, and returns any news that follows from it.
     pub fn finish_leg(&mut self, session: &PlaySession) -> Option<String> {
         let (debrief, id) = session.result().zip(self.here())?;
         let own = &session.battle.subs[PLAYER];
@@ -199,17 +208,20 @@ impl Patrol {
         let mends = self.outlook(id).leg().total(|it| *it.mends);
         let tows_left = self.tows_left();
         self.take_earnings(debrief.salvage, session.hash());
+        let lasting = self.lasting_hull.take();
         let state = &mut self.state;
         state.add_stats(debrief.combat_stats);
-        state.hull_percent = hull_percent(own);
+        state.hull_percent = percent(lasting.map_or(own.health(), |it| it.share));
         if debrief.outcome == Outcome::Won {
+            let is_patched = state.hull_percent < percent(own.health());
             state.change_hull(mends as i32);
             state.phase = match role {
                 Role::Giant => Phase::Won,
                 Role::Prize => Phase::Alongside,
                 _ => Phase::Refitting,
             };
-            return None;
+            let hull = state.hull_percent;
+            return is_patched.then(|| format!("Unpatched, the hull is {hull}%."));
         }
         let mut news = Vec::new();
         if !own.is_afloat() {
@@ -267,7 +279,7 @@ impl Patrol {
         let state = &self.state;
         let kind = self.kind(self.here().filter(|_| state.is_over())?);
         let is_won = state.phase == Phase::Won;
-        let is_flawless = state.legs_lost() == 0 && state.tows_used == 0;
+        let is_flawless = state.legs_lost() == 0 && state.tows_used == 0 && !state.has_resumed;
         let goals_met = [is_flawless, state.boardings[1] > 0].map(|is_met| is_met && is_won);
         let met = goals_met.iter().filter(|&&is_met| is_met).count();
         let bonus = u32::from(is_won) * u32::from(state.hull_percent) * POINTS_PER_HULL_PERCENT;
@@ -299,6 +311,6 @@ impl Patrol {
 }
 
 /// A boat that is sunk has 1, like any other that is nearly so.
-fn hull_percent(sub: &Sub) -> u8 {
-    ((sub.health() * 100.0 + 0.5) as u8).clamp(1, 100)
+fn percent(health: f32) -> u8 {
+    ((health * 100.0 + 0.5) as u8).clamp(1, 100)
 }

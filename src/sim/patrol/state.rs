@@ -2,12 +2,17 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::base::shared_seed::shared_seed;
 use crate::sim::combat::CombatStats;
 use crate::sim::heist::play::Checkpoint;
 use crate::sim::loadout::Loadout;
 
-/// A seed that players share must be short enough to tell.
-const SEEDS: u32 = 1_000_000;
+/// What tells one unfinished patrol from another.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct PatrolKey {
+    pub seed: u32,
+    pub difficulty: u8,
+}
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct PatrolState {
@@ -33,6 +38,8 @@ pub struct PatrolState {
     pub combat_stats: CombatStats,
     /// The hash of how each leg and boarding ended.
     pub history: u64,
+    /// Whether any leg has been sailed a second time.
+    pub has_resumed: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -61,7 +68,7 @@ pub enum Phase {
 impl PatrolState {
     pub fn new(seed: u64, difficulty: u8, loadout: Loadout) -> Self {
         Self {
-            seed: (seed % u64::from(SEEDS)) as u32,
+            seed: shared_seed(seed),
             difficulty,
             loadout,
             route: Vec::new(),
@@ -74,12 +81,30 @@ impl PatrolState {
             ticks: 0,
             combat_stats: CombatStats::default(),
             history: 0,
+            has_resumed: false,
         }
     }
 
-    /// Whether a seed of the command line gives this patrol's chart.
-    pub fn has_seed(&self, seed: u64) -> bool {
-        seed % u64::from(SEEDS) == u64::from(self.seed)
+    pub fn key(&self) -> PatrolKey {
+        PatrolKey {
+            seed: self.seed,
+            difficulty: self.difficulty,
+        }
+    }
+
+    /// How far on it is. Every change to a patrol makes this greater.
+    pub fn advancement(&self) -> (usize, u8, u8, bool, u32) {
+        let step = match self.phase {
+            Phase::AtSea => 0,
+            Phase::Alongside => 1,
+            Phase::Aboard(_) => 2,
+            Phase::Refitting => 3,
+            Phase::Plotting => 4,
+            Phase::Lost => 5,
+            Phase::Won => 6,
+        };
+        let legs = self.route.len();
+        (legs, step, self.tows_used, self.has_resumed, self.ticks)
     }
 
     pub fn is_over(&self) -> bool {

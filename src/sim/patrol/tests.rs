@@ -8,6 +8,7 @@ use super::*;
 use crate::base::assets::{RepoStorage, TextFile, read_romfs_text};
 use crate::base::maths::Rng;
 use crate::sim::bots::NavGrid;
+use crate::sim::combat::{BattleEvent, Crate, Supply, Target};
 use crate::sim::heist::play::testing::{clear_floor, load};
 use crate::sim::heist::play::{HeistInput, HeistPhase};
 use crate::sim::loadout::Loadout;
@@ -22,7 +23,7 @@ fn nodes(patrol: &Patrol) -> impl Iterator<Item = NodeId> {
 fn sink(fixture: &PatrolFixture, patrol: &mut Patrol) {
     let (mut session, world) = fixture.session(patrol, patrol.here().unwrap());
     session.skip_cutscene();
-    let own = crate::sim::combat::Target::Sub(PLAYER);
+    let own = Target::Sub(PLAYER);
     session.battle.damage(own, 1000.0, None);
     step_autopilot(&mut session, &world);
     assert!(patrol.finish_leg(&session).is_some());
@@ -84,8 +85,60 @@ fn a_leg_starts_with_the_damage_and_the_refits_that_the_boat_has() {
     patrol.state.hull_percent = 40;
     patrol.state.refits = vec!["plate".into(), "from-a-later-game".into()];
     let worn = boat(&patrol);
-    assert_eq!([hull_percent(&new), hull_percent(&worn)], [100, 40]);
+    assert_eq!([&new, &worn].map(|it| percent(it.health())), [100, 40]);
     assert!(worn.stats.hull > new.stats.hull && worn.stats.speed_m_per_s < new.stats.speed_m_per_s);
+}
+
+#[test]
+fn a_crew_member_mends_only_the_damage_of_this_leg() {
+    let fixture = PatrolFixture::load();
+    let mut patrol = fixture.at(Role::Captain, 1, Phase::AtSea);
+    patrol.state.hull_percent = 40;
+    patrol.state.loadout.crew = vec!["oakum".into()];
+    let (mut session, world) = fixture.session(&patrol, patrol.here().unwrap());
+    session.skip_cutscene();
+    session.battle.subs[PLAYER].hull *= 39.0 / 40.0;
+    (0..400).for_each(|_| session.step(&world, Default::default()));
+    assert_eq!(percent(session.battle.subs[PLAYER].health()), 40);
+}
+
+#[test]
+fn a_repair_crate_outlasts_its_leg_once_and_no_other_mending_does() {
+    let fixture = PatrolFixture::load();
+    let mut patrol = fixture.at(Role::Ordinary, 1, Phase::AtSea);
+    patrol.state.hull_percent = 40;
+    let (mut session, world) = fixture.session(&patrol, patrol.here().unwrap());
+    session.skip_cutscene();
+    session.battle.hazards.crates = vec![Crate {
+        position: glam::Vec3::ZERO,
+        supply: Supply::Repair,
+        respawn_ticks: 0,
+    }];
+    // Patched by 20, hurt by 10, repaired by 25, and by 25 more when the crate has come back.
+    for (health, is_crate) in [(0.6, false), (0.5, false), (0.75, true), (1.0, true)] {
+        let battle = &mut session.battle;
+        battle.subs[PLAYER].hull = health * battle.subs[PLAYER].stats.hull;
+        battle.events.clear();
+        (battle.events).extend(is_crate.then_some(BattleEvent::Supplied(PLAYER, Supply::Repair)));
+        patrol.watch_leg(&session);
+    }
+    while session.result().is_none() {
+        session.battle.subs[PLAYER].hull = session.battle.subs[PLAYER].stats.hull;
+        step_autopilot(&mut session, &world);
+    }
+    let news = patrol.finish_leg(&session).unwrap();
+    assert_eq!(patrol.state.hull_percent, 65, "{news}");
+}
+
+#[test]
+fn a_patrol_in_which_a_leg_was_left_and_resumed_is_not_flawless() {
+    let fixture = PatrolFixture::load();
+    for sailings in [1, 2] {
+        let mut patrol = fixture.start(1, 1);
+        (0..sailings).for_each(|_| assert!(patrol.choose(Choice::Sail(0))));
+        patrol.state.phase = Phase::Won;
+        assert_eq!(patrol.debrief().unwrap().goals_met[0], sailings == 1);
+    }
 }
 
 #[test]

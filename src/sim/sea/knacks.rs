@@ -30,6 +30,8 @@ pub struct Knacks {
     pub quiet: Percent,
     /// How much of its hull is mended in a minute at half speed or less.
     pub mending: Percent,
+    /// How much of its hull that mending leaves out: the damage of a patrol's earlier legs.
+    pub old_damage: Percent,
     /// How much less harm mines, depth charges and collisions do it.
     pub padding: Percent,
     /// How much further from a hull its torpedoes go off.

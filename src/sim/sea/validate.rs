@@ -45,6 +45,8 @@ pub(super) struct MapSpans {
     ridge: Vec<Spanned<IgnoredAny>>,
     #[serde(default)]
     channel: Vec<Spanned<IgnoredAny>>,
+    #[serde(default)]
+    current: Vec<Spanned<IgnoredAny>>,
     roof: Option<RoofSpans>,
 }
 
@@ -52,6 +54,10 @@ pub(super) struct MapSpans {
 struct RoofSpans {
     #[serde(default)]
     pockets: Vec<Spanned<IgnoredAny>>,
+    #[serde(default)]
+    pillars: Vec<Spanned<IgnoredAny>>,
+    #[serde(default)]
+    curtain: Vec<Spanned<IgnoredAny>>,
 }
 
 #[derive(Deserialize)]
@@ -204,7 +210,7 @@ fn landmark_problem(
     None
 }
 
-/// If a base or a crate is badly placed: the byte offset to report, and the message.
+/// If a thing is off the map, or a base is badly placed: the byte offset to report, and the message.
 fn layout_problem(world: &World, spans: &MapSpans) -> Option<(usize, String)> {
     let [one, other] = world.map.bases.map(|base| base.0);
     let bases = [one, other].map(|spot| (spot, &spans.bases, "bases"));
@@ -215,7 +221,23 @@ fn layout_problem(world: &World, spans: &MapSpans) -> Option<(usize, String)> {
         .zip(&spans.crates)
         .map(|(spot, line)| (spot.0, line, "crates"));
     let size_m = world.map.size_m();
-    let mut spots = bases.into_iter().chain(crates);
+    let mut spots = Vec::from_iter(bases.into_iter().chain(crates));
+    // A path may run off the map, so long as one of its points is on it.
+    let innermost = |path: &[MapSpot]| {
+        let spot = path
+            .iter()
+            .min_by_key(|it| it.0.max_element().ceil() as u32);
+        spot.map_or(Vec2::ZERO, |it| it.0)
+    };
+    let currents = world.map.currents.iter().zip(&spans.current);
+    spots.extend(currents.map(|(it, line)| (innermost(&it.path), line, "path")));
+    if let Some((roof, spans)) = world.map.roof.as_ref().zip(spans.roof.as_ref()) {
+        let pillars = roof.pillars.iter().zip(&spans.pillars);
+        spots.extend(pillars.map(|(it, line)| (it.at.0, line, "pillars")));
+        let curtains = roof.curtains.iter().zip(&spans.curtain);
+        spots.extend(curtains.map(|(it, line)| (innermost(&it.path), line, "path")));
+    }
+    let mut spots = spots.into_iter();
     if let Some((spot, line, key)) = spots.find(|(spot, ..)| spot.max_element() > size_m) {
         let cause = format!("{spot} is off the map, whose side is {size_m} m (in `{key}`)");
         return Some((line.span().start, cause));
@@ -307,6 +329,24 @@ mod tests {
         ] {
             let refusal = verdict(&more).unwrap_err();
             assert!(refusal.contains(expected), "{refusal}");
+        }
+    }
+
+    #[test]
+    fn a_current_a_pillar_or_a_curtain_must_be_on_the_map() {
+        for (keys, is_off) in [
+            ("current = [{ path = [[900, 80], [900, 90]] }]", true),
+            ("current = [{ path = [[120, 150], [900, 150]] }]", false),
+            ("[roof]\npillars = [{ at = [80, 900] }]", true),
+            (
+                "[roof]\ncurtain = [{ path = [[900, 80]], depth_m = 20 }]",
+                true,
+            ),
+        ] {
+            let text = format!("name = 'Cave'\nbases = [[50, 80], [190, 80]]\n{keys}");
+            let refusal = map(&TextFile::from_text(&text), &RepoStorage).err();
+            let says_so = refusal.map(|it| it.to_string().contains("is off the map"));
+            assert_eq!(says_so, is_off.then_some(true), "{keys}");
         }
     }
 

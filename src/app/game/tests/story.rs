@@ -52,12 +52,30 @@ fn somebody_who_is_rescued_in_a_lost_mission_is_kept_can_sail_and_is_not_there_a
 }
 
 #[test]
-fn a_rescue_is_kept_by_one_who_gives_the_mission_up() {
+fn a_rescue_and_its_pay_are_kept_by_one_who_pauses_leaves_or_restarts() {
+    for presses in [
+        "START",
+        "START [Leave] [Leave]",
+        "START [Restart] [Restart]",
+    ] {
+        let card = FakeSdCard::default();
+        let mut game = start(&card, "--scene mission-11");
+        rescue(&mut game);
+        press(&mut game, presses);
+        let saved = super::autosave::saved_progress(&card);
+        assert!(saved.has_bought(ItemKind::Crew, "wick"), "{presses}");
+        assert_eq!(saved.salvage, 50, "{presses}");
+    }
+}
+
+#[test]
+fn a_rescue_is_not_paid_for_again_at_the_result() {
     let card = FakeSdCard::default();
     let mut game = start(&card, "--scene mission-11");
     rescue(&mut game);
-    press(&mut game, "START [Leave] [Leave]");
-    assert!(has_wick(&mut start(&card, "")));
+    sink(&mut game);
+    let earned = game.sea_screen().unwrap().session.result().unwrap().salvage;
+    assert_eq!(super::autosave::saved_progress(&card).salvage, earned);
 }
 
 #[test]

@@ -15,7 +15,6 @@ use crate::sim::combat::CombatStats;
 use crate::sim::heist::play::{Checkpoint, Rating};
 use crate::sim::loadout::Loadout;
 use crate::sim::mission::{Debrief, Medal, Outcome, Scene, SceneParams};
-use crate::sim::patrol::PatrolState;
 
 fn start(card: &FakeSdCard) -> slots::LoadedSave {
     SaveSlots::open(card, Path::new(""))
@@ -293,25 +292,6 @@ fn a_record_that_was_saved_under_a_decomposed_name_is_still_its_scenes() {
     let card = FakeSdCard::with_files(&[("save-1a.bin", &encode(VERSION, 1, &progress))]);
     let scene = Scene::from_name(name).unwrap();
     assert_eq!(start(&card).progress.record(scene).won, 3);
-}
-
-#[test]
-fn a_patrol_that_another_game_has_carried_on_is_taken_in_unless_this_one_has_too() {
-    let at = |hull_percent| Progress {
-        patrol: Some(PatrolState {
-            hull_percent,
-            ..PatrolState::new(7, 1, Default::default())
-        }),
-        ..Progress::default()
-    };
-    for (mut ours, theirs, kept) in [
-        (at(90), at(50), at(50)),
-        (at(70), at(50), at(70)),
-        (at(90), Progress::default(), Progress::default()),
-    ] {
-        ours.merge(&at(90), &theirs);
-        assert_eq!(ours, kept);
-    }
 }
 
 #[test]

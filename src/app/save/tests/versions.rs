@@ -89,14 +89,21 @@ fn a_version_4_save_opens_with_its_colours_its_rescued_crew_and_its_speeds() {
 
 #[test]
 fn a_version_4_save_opens_with_its_patrol_and_older_ones_with_none() {
-    let patrol = sample(4).patrol.unwrap();
+    let patrols = sample(4).patrols;
+    let patrol = patrols.latest().unwrap();
+    let ended = crate::sim::patrol::PatrolKey {
+        seed: 3,
+        difficulty: 1,
+    };
+    assert_eq!((patrols.attempt(ended), patrols.get(ended)), (1, None));
+    assert!(patrol.has_resumed);
     assert_eq!((patrol.seed, patrol.route.len()), (7, 2));
     assert!(patrol.hull_percent < 100 && !patrol.refits.is_empty());
-    assert!((1..=3).all(|version| sample(version).patrol.is_none()));
+    assert!((1..=3).all(|version| sample(version).patrols.latest().is_none()));
 }
 
 #[test]
-fn lessons_that_were_passed_before_they_paid_are_paid_for_once() {
+fn lessons_that_were_passed_before_they_paid_are_paid_for_once_with_a_notice() {
     let syllabus = Syllabus::load(&RepoStorage).unwrap();
     let mut old = rich(100);
     for (exercise, wrong) in syllabus.exercises().zip([0, 1, 9]) {
@@ -106,8 +113,10 @@ fn lessons_that_were_passed_before_they_paid_are_paid_for_once() {
     }
     // The fields that version 3 lacks are empty, and so read the same as those that it is given.
     let card = FakeSdCard::with_files(&[("save-1a.bin", &encode(3, 1, &old))]);
-    for _ in 0..3 {
+    for starts in 0..3 {
         let mut found = start(&card);
+        let is_told = found.notice.map(|it| it.contains("given 95 salvage"));
+        assert_eq!(is_told, (starts == 0).then_some(true));
         assert_eq!(
             found.progress.salvage,
             100 + 55 + 40,

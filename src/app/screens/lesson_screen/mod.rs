@@ -131,7 +131,10 @@ impl LessonScreen {
         self.run.update();
         self.read_commands(input, settings, &mut comms.key, mixer);
         let verdict = match self.run.exercise.skill {
-            LessonSkill::Send => self.read_keying(input, events, settings, comms, mixer),
+            LessonSkill::Send => {
+                let sent = self.tick_key(input, events, settings, &mut comms.key, mixer);
+                self.read_keying(sent, comms)
+            }
             LessonSkill::Listen => {
                 (self.pushed_choice(input)).and_then(|choice| self.run.submit_choice(choice))
             }
@@ -232,16 +235,9 @@ impl LessonScreen {
         key.tick_practice(input, events, self.is_touching_key, settings, mixer)
     }
 
-    fn read_keying(
-        &mut self,
-        input: &Input,
-        events: &[Event],
-        settings: &Settings,
-        comms: &mut Comms,
-        mixer: &mut Mixer,
-    ) -> Option<bool> {
+    /// Judges the message that was `sent`, or else the one on the key once it is finished.
+    fn read_keying(&mut self, sent: Option<ChatMessage>, comms: &mut Comms) -> Option<bool> {
         let key = &mut comms.key;
-        let sent = self.tick_key(input, events, settings, key, mixer);
         let mut message = sent.or_else(|| {
             let is_finished =
                 self.run

@@ -45,6 +45,7 @@ impl From<GameRequest> for Response {
             | GameRequest::ContinueHeist(..)
             | GameRequest::PlayEndless(_)
             | GameRequest::NewPatrol(_)
+            | GameRequest::ContinuePatrol(_)
             | GameRequest::Patrol(_)
             | GameRequest::StartExercise(_)
             | GameRequest::StartSpeedRun(_)
@@ -162,6 +163,12 @@ impl MenuState {
             MenuAction::DiscardHeist(scene, checkpoint) => {
                 self.stack.close();
                 profile.progress.drop_heist(scene, checkpoint);
+                profile.save(context.storage);
+                Sound::Back
+            }
+            MenuAction::DiscardPatrol(key) => {
+                self.stack.close();
+                profile.progress.patrols.discard(key);
                 profile.save(context.storage);
                 Sound::Back
             }

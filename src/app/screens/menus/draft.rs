@@ -2,13 +2,13 @@
 
 use crate::app::profile::Profile;
 use crate::audio::Sound;
+use crate::base::shared_seed::SEED_DIGITS;
 use crate::base::unicode::{composed, describe_char, is_letter_or_digit, straightened};
 use crate::chat::{MAX_NAME_CHARS, is_name_char};
 use crate::net::{MAX_PASSWORD_CHARS, RoomCode};
 use crate::sim::mission::Scene;
 
 const ADDRESS_LETTERS: usize = 80;
-pub const SEED_DIGITS: usize = 6;
 
 /// What is being typed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -13,7 +13,7 @@ use crate::sim::heist::play::Checkpoint;
 use crate::sim::lessons::{Exercise, LessonSkill};
 use crate::sim::match_rules::MatchMode;
 use crate::sim::mission::Scene;
-use crate::sim::patrol::Choice;
+use crate::sim::patrol::{Choice, PatrolKey};
 
 /// A page of the menus.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -26,8 +26,11 @@ pub enum Page {
     SavedHeists(Scene),
     /// Asks before a saved heist is deleted.
     ConfirmDiscardHeist(Scene, Checkpoint),
-    /// The choice of a new patrol, or the unfinished one.
+    /// The choice of a new patrol, or an unfinished one.
     PatrolStart,
+    SavedPatrols,
+    /// Asks before a saved patrol is deleted.
+    ConfirmDiscardPatrol(PatrolKey),
     /// Follows the patrol: its chart, a choice after a leg, or its results.
     Patrol,
     /// The refits of the patrol's boat.
@@ -122,7 +125,10 @@ impl Page {
             Self::LevelSelect(scene) if scene.is_battle() => "battle",
             Self::LevelSelect(Scene::Periscope(_)) => "periscope",
             Self::LevelSelect(scene) if scene.is_heist() => "salvager",
-            Self::PatrolStart | Self::Keyboard(TextField::Seed(Scene::PATROL)) => "patrol",
+            Self::PatrolStart
+            | Self::SavedPatrols
+            | Self::ConfirmDiscardPatrol(_)
+            | Self::Keyboard(TextField::Seed(Scene::PATROL)) => "patrol",
             Self::Patrol | Self::PatrolBoat => "chart",
             Self::Keyboard(TextField::Seed(_))
             | Self::SavedHeists(_)
@@ -168,6 +174,7 @@ pub enum GameRequest {
     PlayEndless(u32),
     /// Start a patrol, from a seed or from the next.
     NewPatrol(Option<u32>),
+    ContinuePatrol(PatrolKey),
     Patrol(Choice),
     StartExercise(Exercise),
     StartSpeedRun(LessonSkill),
@@ -205,6 +212,7 @@ pub enum MenuAction {
     /// Restores the default button bindings.
     ResetBindings,
     DiscardHeist(Scene, Checkpoint),
+    DiscardPatrol(PatrolKey),
     DeleteReplay(usize),
     Buy(ShopItem),
     Equip(ShopItem),

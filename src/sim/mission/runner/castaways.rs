@@ -53,7 +53,7 @@ impl Castaway {
     }
 
     pub fn name(&self) -> &str {
-        &self.def.name
+        self.def.name.get_ref()
     }
 
     /// The crew member that they are, if their mission is this scene of the campaign.

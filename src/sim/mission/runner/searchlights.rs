@@ -23,7 +23,7 @@ impl Searchlight {
 
     pub(super) fn new(def: &SearchlightDef, world: &World) -> Self {
         Self {
-            position: def.at.position(world),
+            position: def.at.get_ref().position(world),
             bearing_rad: def.bearing_deg.to_radians(),
             swing_rad: def.swing_deg.to_radians(),
             period_ticks: ticks(*def.period_s),

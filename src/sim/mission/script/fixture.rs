@@ -16,7 +16,7 @@ pub const MAX_SEARCHLIGHTS: usize = 12;
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct CastawayDef {
-    pub name: BoundedText<MAX_NAME_CHARS>,
+    pub name: Spanned<BoundedText<MAX_NAME_CHARS>>,
     pub at: Spanned<MapPoint>,
     #[serde(default, rename = "in")]
     pub shelter: Shelter,
@@ -53,7 +53,7 @@ impl Shelter {
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct SearchlightDef {
-    pub at: MapPoint,
+    pub at: Spanned<MapPoint>,
     /// It swings towards this bearing first, and then away from it.
     #[serde(default)]
     pub bearing_deg: Degrees,

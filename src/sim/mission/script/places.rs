@@ -61,7 +61,7 @@ impl MissionScript {
             .into_iter()
             .chain(self.forces.iter_mut().flat_map(Force::places_mut))
             .chain((self.castaways.iter_mut()).map(|it| (PlaceUse::Water, it.at.get_mut())))
-            .chain((self.searchlights.iter_mut()).map(|it| (PlaceUse::Water, &mut it.at)))
+            .chain((self.searchlights.iter_mut()).map(|it| (PlaceUse::Water, it.at.get_mut())))
             .chain(beacons.map(|it| (PlaceUse::Water, it.get_mut())))
     }
 }

@@ -105,6 +105,7 @@ impl SessionSetup<'_> {
                 self.params.seed,
             )
             .map_err(|cause| Diagnostic::in_file(&info.name, cause))?;
+            stats.knacks.old_damage.0 = (100.5 - 100.0 * condition.hull_share) as i8;
             for &(stat, change) in &condition.changes {
                 stat.change(&mut stats, change);
             }

@@ -54,7 +54,13 @@ impl MissionValidator<'_> {
             ),
         )?;
         self.check_in_water("start", &script.start)?;
-        (script.castaways.iter()).try_for_each(|it| self.check_in_water("at", &it.at))?;
+        for castaway in &script.castaways {
+            let is_named = !castaway.name.get_ref().trim().is_empty();
+            self.require(is_named, &castaway.name, "a castaway needs a `name`")?;
+            self.check_in_water("at", &castaway.at)?;
+        }
+        // A lamp hangs from something solid, so it needs no clearance.
+        (script.searchlights.iter()).try_for_each(|it| self.check_on_map("at", &it.at))?;
         for objective in script.objectives.get_ref() {
             self.check_condition(&objective.until, true)?;
             objective
@@ -357,6 +363,11 @@ impl MissionValidator<'_> {
     }
 
     fn check_in_water(&self, key: &str, point: &Spanned<MapPoint>) -> Validated {
+        self.check_on_map(key, point)?;
+        self.check_clearance(key, point)
+    }
+
+    fn check_on_map(&self, key: &str, point: &Spanned<MapPoint>) -> Validated {
         let is_off = self.world.is_some_and(|world| {
             world.offset_to_bounds(point.get_ref().position(world)) != glam::Vec3::ZERO
         });
@@ -364,8 +375,7 @@ impl MissionValidator<'_> {
             !is_off,
             point,
             format_args!("{} is off the map (in `{key}`)", point.get_ref().xz()),
-        )?;
-        self.check_clearance(key, point)
+        )
     }
 
     /// A relay stands on the seabed, whatever level it is given.

@@ -3,12 +3,13 @@
 
 use crate::app::input::Buttons;
 use crate::app::screens::menus::context::MenuView;
-use crate::app::screens::menus::draft::{Draft, KeyStroke, SEED_DIGITS, TextField};
+use crate::app::screens::menus::draft::{Draft, KeyStroke, TextField};
 use crate::app::screens::menus::layout::PageLayout;
 use crate::app::screens::menus::page::MenuAction;
 use crate::app::screens::menus::widgets::grid_cell;
 use crate::app::ui::menu::{ButtonRole, DrawItem, NinePatch};
 use crate::app::ui::{AMBER, DIM, PHOSPHOR, RED, Shape, text_style};
+use crate::base::shared_seed::SEED_DIGITS;
 use crate::chat::MAX_NAME_CHARS;
 use crate::net::{DEFAULT_PORT, SessionStatus};
 

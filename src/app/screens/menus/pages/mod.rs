@@ -40,6 +40,8 @@ pub fn lay_out(page: Page, layout: &mut PageLayout, view: &MenuView) {
         Page::LevelSelect(scene) => level_select::lay_out(layout, view, scene),
         Page::Briefing(scene, line) => briefing::lay_out(layout, view, scene, line),
         Page::PatrolStart => patrol::lay_out_start(layout, view),
+        Page::SavedPatrols => patrol::lay_out_saved(layout, view),
+        Page::ConfirmDiscardPatrol(key) => patrol::confirm_discard(layout, view, key),
         Page::Patrol => (view.patrol.iter()).for_each(|it| patrol::lay_out(layout, view, it)),
         Page::PatrolBoat => {
             (view.patrol.iter()).for_each(|it| patrol::lay_out_boat(layout, view, it))

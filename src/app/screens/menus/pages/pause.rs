@@ -102,7 +102,7 @@ pub fn confirm_abandon(
             "You can go back aboard, with the tries that you have left."
         }
         (UnsavedProgress::Leg, _) => {
-            "The patrol is kept. This leg starts again,\nwith the damage that you have taken."
+            "The patrol is kept. This leg starts again,\nwith the damage that you have taken.\nA patrol with a leg left wins no gold."
         }
         (UnsavedProgress::Exercise, _) => "Nothing of this exercise is kept.",
         (UnsavedProgress::Floor, GameRequest::Leave | GameRequest::Quit) => {

@@ -146,7 +146,7 @@ pub fn lay_out(layout: &mut PageLayout, view: &MenuView) {
                 .bottom
                 .text(left + 42.0, middle - 16.0, text_style(colour).large(), name),
             PATROL => {
-                let under = (progress.patrol.as_ref())
+                let under = (progress.patrols.latest())
                     .map_or("New chart".into(), |it| format!("Leg {}", it.leg_number()));
                 (layout.bottom).text(left + 32.0, middle - 11.0, text_style(colour), name);
                 (layout.bottom).text(left + 32.0, middle + 3.0, text_style(PHOSPHOR), under);

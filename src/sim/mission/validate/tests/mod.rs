@@ -496,6 +496,31 @@ fn a_rescue_needs_enough_castaways_in_open_water_and_a_beam_needs_a_searchlight(
             "until.after_s = 1",
             "inside rock or the seabed",
         ),
+        (
+            castaway(-8).replace("Bob", "' '"),
+            "until.rescued = 1",
+            "needs a `name`",
+        ),
+        (
+            castaway(-8).replace("Bob", "''"),
+            "until.rescued = 1",
+            "needs a `name`",
+        ),
+        (
+            castaway(-8).replace("122", "900"),
+            "until.after_s = 1",
+            "off the map",
+        ),
+        (
+            "searchlight = [{ at = [900, 250, -2] }]".into(),
+            "until.did = lit",
+            "off the map",
+        ),
+        (
+            "searchlight = [{ at = [122, 250, 0.5] }]".into(),
+            "until.after_s = 1",
+            "",
+        ),
         (String::new(), "until.did = lit", "there is no searchlight"),
         (
             "searchlight = [{ at = [122, 250, -2] }]".into(),

@@ -5,10 +5,12 @@ mod cards;
 mod chart;
 mod choices;
 mod paper;
+mod saved;
 mod start;
 mod summary;
 
 pub use boat::lay_out as lay_out_boat;
+pub use saved::{confirm_discard, lay_out as lay_out_saved};
 pub use start::lay_out as lay_out_start;
 
 use crate::app::screens::menus::context::MenuView;

@@ -2,17 +2,18 @@
 
 use glam::Vec2;
 
+use super::saved::describe;
+use crate::app::input::Buttons;
+use crate::app::save::SavedPatrols;
 use crate::app::screens::menus::context::MenuView;
 use crate::app::screens::menus::draft::TextField;
 use crate::app::screens::menus::layout::PageLayout;
 use crate::app::screens::menus::page::{GameRequest, MenuAction, Page};
 use crate::app::screens::menus::pages::level_select::{add_difficulty_tabs, add_high_scores};
 use crate::app::screens::menus::widgets::{UNDER_TABS, grid_cell, medal_rank, scene_overline};
-use crate::app::settings::DIFFICULTIES;
 use crate::app::ui::menu::{ButtonRole, Icon};
 use crate::app::ui::{DIM, PHOSPHOR, text_style};
 use crate::sim::mission::Scene;
-use crate::sim::patrol::{LEGS, PatrolState};
 
 struct Entry {
     name: &'static str,
@@ -21,26 +22,33 @@ struct Entry {
     action: MenuAction,
 }
 
-fn unfinished(state: &PatrolState) -> Entry {
-    let difficulty = DIFFICULTIES[usize::from(state.difficulty.clamp(1, 3)) - 1];
-    Entry {
-        name: "Continue",
-        under: format!(
-            "Leg {} of {LEGS}, hull {}%, {difficulty}, seed {}",
-            state.leg_number(),
-            state.hull_percent,
-            state.seed
+const OPEN_LIST: MenuAction = MenuAction::Open(Page::SavedPatrols);
+
+fn unfinished(patrols: &SavedPatrols) -> Option<Entry> {
+    let latest = patrols.latest()?;
+    let (under, action) = match patrols.unfinished().count() {
+        1 => (
+            describe(latest).join(", "),
+            MenuAction::Game(GameRequest::ContinuePatrol(latest.key())),
         ),
-        help: "Your boat is as you left it. A new patrol takes this one's place once you sail its first leg.",
-        action: MenuAction::Game(GameRequest::Play(Scene::PATROL)),
-    }
+        count => (
+            format!("Choose among {count} unfinished patrols"),
+            OPEN_LIST,
+        ),
+    };
+    Some(Entry {
+        name: "Continue",
+        under,
+        help: "Your boat is as you left it. An unfinished patrol is kept until you end it or delete it.",
+        action,
+    })
 }
 
 pub fn lay_out(layout: &mut PageLayout, view: &MenuView) {
     let progress = &view.profile.progress;
     let record = progress.record(Scene::PATROL);
     let boat = &view.content.catalogue.class(&progress.outfit).name;
-    let mut entries = Vec::from_iter(progress.patrol.as_ref().map(unfinished));
+    let mut entries = Vec::from_iter(unfinished(&progress.patrols));
     entries.push(Entry {
         name: "New patrol",
         under: match record.played {
@@ -56,6 +64,12 @@ pub fn lay_out(layout: &mut PageLayout, view: &MenuView) {
         help: "The same seed gives the same chart and the same legs. The chart shows yours.",
         action: MenuAction::Open(Page::Keyboard(TextField::Seed(Scene::PATROL))),
     });
+    if progress.patrols.is_full() {
+        for entry in &mut entries[1..] {
+            entry.under = "First finish or delete an unfinished patrol".into();
+            entry.action = OPEN_LIST;
+        }
+    }
 
     layout.heading(view, "PATROL");
     layout.has_chart = true;
@@ -75,6 +89,9 @@ pub fn lay_out(layout: &mut PageLayout, view: &MenuView) {
         }
     }
     layout.footer(view, Some(("Back", MenuAction::Back)));
+    if progress.patrols.latest().is_some() {
+        layout.middle_button(view, Buttons::X, "Saved", OPEN_LIST);
+    }
     layout.banner(view, scene_overline(Scene::PATROL), "Patrol");
     let corner = Vec2::new(240.0, 10.0);
     add_high_scores(&mut layout.top, view, Scene::PATROL, corner, None);
