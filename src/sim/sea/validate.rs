@@ -288,7 +288,8 @@ fn cavern_problem(world: &World, spans: &MapSpans) -> Option<(usize, String)> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::base::assets::{RepoStorage, read_romfs_text};
+    use crate::base::assets::{OverlayStorage, RepoStorage, read_romfs_text};
+    use crate::base::testing::FakeSdCard;
     use crate::sim::sea::map::MAPS;
 
     #[test]
@@ -396,17 +397,15 @@ mod tests {
 
     #[test]
     fn a_roof_takes_its_triangles_from_the_room_for_growth() {
-        let kelp = SceneryModels::from(&RepoStorage as &dyn Storage)
-            .get(&"kelp".to_owned().try_into().unwrap())
-            .unwrap()
-            .unwrap();
-        let clumps = MAX_GROWTH_COPIES.min(MAX_GROWTH_TRIANGLES / kelp.triangles()) / 16;
-        let open = format!(
-            "name = 'Cave'\nblocks = 20\nbases = [[50, 80], [190, 80]]\n\
-            [[growth]]\nmodel = 'kelp'\nclumps = {clumps}\neach = 16\n"
-        );
-        let verdict = |text: &str| map(&TextFile::from_text(text), &RepoStorage).map(drop);
-        assert_eq!(verdict(&open), Ok(()));
+        // A model of 30 triangles.
+        let speck = "[[part]]\ncolours = ['808080']\nshape.tube = { sides = 5, rings = \
+            [[0, 0, 0, 1], [0, 1, 0, 1], [0, 2, 0, 1], [0, 3, 0, 1]] }";
+        let card = FakeSdCard::with_files(&[("data/models/speck.toml", speck.as_bytes())]);
+        let storage = OverlayStorage::new(&card, "data".as_ref());
+        let open = "name = 'Cave'\nblocks = 20\nbases = [[50, 80], [190, 80]]\n\
+            [[growth]]\nmodel = 'speck'\nclumps = 2000\neach = 5\n";
+        let verdict = |text: &str| map(&TextFile::from_text(text), &storage).map(drop);
+        assert_eq!(verdict(open), Ok(()));
         let refusal = verdict(&format!("{open}[roof]")).unwrap_err().to_string();
         assert!(
             refusal.contains("under a roof") && refusal.ends_with("room for 248800"),
