@@ -11,6 +11,8 @@ mod spawn;
 mod stalk;
 mod strike;
 
+use glam::Vec3;
+
 use super::SceneParams;
 use super::script::{Armour, Duty, ForceId, ForceName, MissionScript, SpecialAttack};
 use crate::base::assets::{AssetId, Diagnostic, Storage};
@@ -215,6 +217,18 @@ impl Forces {
     pub fn bosses(&self) -> impl Iterator<Item = (SubId, &Boss)> {
         let captains = self.captains.iter().filter(|it| it.boss.is_active());
         captains.map(|captain| (captain.sub, &captain.boss))
+    }
+
+    /// A special attack that the player has yet to get clear of, and the way to the boat that makes it.
+    pub fn special_threat(&self, battle: &Battle, world: &World) -> Option<(SpecialAttack, Vec3)> {
+        self.bosses().find_map(|(id, boss)| {
+            let sub = &battle.subs[id];
+            let attack = boss
+                .attack
+                .filter(|it| it.endangers_player(sub, battle, world))?;
+            let way = sub.boat.position - battle.subs[PLAYER].boat.position;
+            Some((attack.kind, way))
+        })
     }
 
     /// A boat's armour and attack, if the mission and not its bot decides how it fights.

@@ -1,5 +1,6 @@
 //! One playing of a scene at sea: all the simulation state, which the report's `hash` covers.
 
+mod aftermath;
 mod debrief;
 mod online;
 mod setup;
@@ -19,21 +20,17 @@ use crate::chat::{Audience, ChatMessage, PlayerName};
 use crate::sim::DialogueLine;
 use crate::sim::Tune;
 use crate::sim::bots::{Bot, NavGrid, Skill, TourPilot};
-use crate::sim::combat::{Battle, BattleEvent, Loss, PLAYER, ShipKind, SubId, Target, Team};
+use crate::sim::combat::{Battle, Loss, PLAYER, ShipKind, SubId, Target, Team};
 use crate::sim::loadout::Catalogue;
 use crate::sim::match_rules::{MatchResults, MatchState, Scoreboard, Seat};
 use crate::sim::replay::{Playback, Replay, ReplayError};
 use crate::sim::sea::{Controls, World};
+use aftermath::Aftermath;
 pub use debrief::pay_for_a_win;
 use online::OnlineMatch;
 pub use online::OnlineStatus;
 use setup::{BoatModels, SessionSetup};
 pub use standings::Standings;
-
-/// The deciding hit stays on screen for this long before the ending or the debrief.
-const AFTERMATH_TICKS: u32 = 150;
-/// A giant takes this long to go down.
-const GIANT_AFTERMATH_TICKS: u32 = 450;
 
 #[derive(Clone, Debug)]
 enum SessionKind {
@@ -60,9 +57,7 @@ pub struct PlaySession {
     /// The ticks of play, without cutscenes.
     ticks: u32,
     /// Set from the deciding hit on.
-    debrief: Option<Debrief>,
-    /// How long that hit stays on screen.
-    aftermath_ticks: u32,
+    aftermath: Option<Aftermath>,
     /// How the player was last sunk.
     last_loss: Option<Loss>,
 }
@@ -95,8 +90,7 @@ impl PlaySession {
             difficulty: params.difficulty,
             last_loss: None,
             ticks: 0,
-            debrief: None,
-            aftermath_ticks: AFTERMATH_TICKS,
+            aftermath: None,
         })
     }
 
@@ -119,8 +113,7 @@ impl PlaySession {
             difficulty: 1,
             last_loss: None,
             ticks: 0,
-            debrief: None,
-            aftermath_ticks: AFTERMATH_TICKS,
+            aftermath: None,
         })
     }
 
@@ -242,24 +235,13 @@ impl PlaySession {
         self.runner().map_or(&[], |runner| &runner.searchlights)
     }
 
-    /// A special attack that the player has yet to get clear of, and the way to the boat that makes it.
     pub fn special_threat(&self, world: &World) -> Option<(SpecialAttack, Vec3)> {
-        let battle = &self.battle;
-        self.bosses().find_map(|(id, boss)| {
-            let sub = &battle.subs[id];
-            let attack = boss
-                .attack
-                .filter(|it| it.endangers_player(sub, battle, world))?;
-            Some((
-                attack.kind,
-                sub.boat.position - battle.subs[PLAYER].boat.position,
-            ))
-        })
+        self.runner()?.forces.special_threat(&self.battle, world)
     }
 
     pub fn step(&mut self, world: &World, player: Controls) {
         let battle = &mut self.battle;
-        let decided_at = self.debrief.as_ref().map(|debrief| debrief.ticks);
+        let end_tick = self.aftermath.as_ref().map(Aftermath::end_tick);
         match &mut self.kind {
             SessionKind::FreeDive(_) => {
                 battle.set_controls(PLAYER, player);
@@ -283,7 +265,7 @@ impl PlaySession {
                     }
                     return;
                 }
-                runner.step(player, decided_at.is_some(), battle, world, nav_grid);
+                runner.step(player, end_tick.is_some(), battle, world, nav_grid);
                 self.bot_message = runner.forces.next_answer(battle, world);
                 self.model_indices.extend(
                     runner
@@ -292,7 +274,7 @@ impl PlaySession {
                         .skip(self.model_indices.len() - 1)
                         .map(|class| class + 1),
                 );
-                if decided_at == Some((self.ticks + 1).wrapping_sub(self.aftermath_ticks))
+                if end_tick == Some(self.ticks + 1)
                     && matches!(runner.outcome, Some((Outcome::Won, _)))
                 {
                     runner.play_ending(battle, world);
@@ -301,16 +283,13 @@ impl PlaySession {
         }
         self.ticks = self.ticks.saturating_add(1);
         self.note_loss();
-        if self.debrief.is_none() {
-            self.debrief = self.decide();
-            if self.debrief.is_some() && sinks_a_giant(&self.battle) {
-                self.aftermath_ticks = GIANT_AFTERMATH_TICKS;
-            }
+        if self.aftermath.is_none() {
+            self.aftermath = self.decide().map(|it| Aftermath::new(it, &self.battle));
             // Nothing that is still in the water can change the result.
             self.battle
                 .subs
                 .iter_mut()
-                .for_each(|sub| sub.is_unsinkable |= self.debrief.is_some());
+                .for_each(|sub| sub.is_unsinkable |= self.aftermath.is_some());
         }
     }
 
@@ -341,7 +320,7 @@ impl PlaySession {
 
     pub fn objective(&self) -> Option<ObjectiveView<'_>> {
         match self.scoreboard() {
-            _ if self.debrief.is_some() || self.cutscene().is_some() => None,
+            _ if self.aftermath.is_some() || self.cutscene().is_some() => None,
             Some(scoreboard) if scoreboard.verdict.is_some() && self.playback().is_some() => None,
             Some(scoreboard) => Some(match_text::objective(scoreboard, &self.battle)),
             None => Some(self.runner()?.objective_view(&self.battle)),
@@ -394,16 +373,14 @@ impl PlaySession {
 
     /// The result, from the deciding hit on.
     pub fn result(&self) -> Option<&Debrief> {
-        self.debrief.as_ref()
+        self.aftermath.as_ref().map(|it| &it.debrief)
     }
 
     /// The result, once the aftermath and any closing cutscene have played.
     pub fn debrief(&self) -> Option<&Debrief> {
-        let has_settled = |debrief: &&Debrief| {
-            self.is_online()
-                || self.ticks - debrief.ticks >= self.aftermath_ticks && self.cutscene().is_none()
-        };
-        self.debrief.as_ref().filter(has_settled)
+        let aftermath = self.aftermath.as_ref()?;
+        let has_played = self.ticks >= aftermath.end_tick() && self.cutscene().is_none();
+        (self.is_online() || has_played).then_some(&aftermath.debrief)
     }
 
     /// The player's seat, if this is an online match.
@@ -449,7 +426,7 @@ impl PlaySession {
         if let SessionKind::Online(online) = &mut self.kind {
             self.battle.subs[PLAYER].combat_stats = results.rows[online.seat].combat_stats;
             online.finish(results);
-            self.debrief = debrief;
+            self.aftermath = debrief.map(|it| Aftermath::new(it, &self.battle));
         }
     }
 
@@ -472,14 +449,13 @@ impl PlaySession {
         let Self {
             battle,
             kind,
-            debrief,
+            aftermath,
             // Fixed for the whole session, or only for show.
             models: _,
             model_indices: _,
             difficulty: _,
             bot_message: _,
             autopilot: _,
-            aftermath_ticks: _,
             last_loss: _,
             // A mission and a battle each hash a clock of their own.
             ticks: _,
@@ -492,16 +468,9 @@ impl PlaySession {
             SessionKind::Online(online) => return online.results_hash().unwrap_or(hasher.finish()),
             SessionKind::Mission(_, runner) => runner.hash_into(&mut hasher),
         }
-        if let Some(debrief) = debrief {
-            hasher.write_u32(debrief.ticks);
+        if let Some(aftermath) = aftermath {
+            hasher.write_u32(aftermath.debrief.ticks);
         }
         hasher.finish()
     }
-}
-
-/// Whether a giant was sunk in the last tick.
-fn sinks_a_giant(battle: &Battle) -> bool {
-    battle.events.iter().any(|event| {
-        matches!(*event, BattleEvent::Sunk { target: Target::Sub(id), .. } if battle.subs[id].stats.is_giant())
-    })
 }
