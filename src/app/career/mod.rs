@@ -177,7 +177,7 @@ impl Career {
         let mut feats = Feats::default();
         feats.add_if(
             Feat::WellMet,
-            is_won && players.count() > 1 && tally.hits > 0,
+            is_won && players.count() > 1 && tally.hits_and_blows() > 0,
         );
         self.award(feats, logbook);
     }

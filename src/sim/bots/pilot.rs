@@ -39,6 +39,8 @@ pub struct Pilot {
     previous_progress: Vec3,
     /// Where it was at the last plan.
     last_position: Vec3,
+    /// And how fast it was going ahead.
+    last_m_per_s: f32,
     /// Whether it has had to back off since it last made progress.
     is_stuck: bool,
     /// Until when it backs off, and on what course.
@@ -58,6 +60,7 @@ impl Pilot {
             progress: (Vec3::ZERO, 0),
             previous_progress: Vec3::ZERO,
             last_position: Vec3::ZERO,
+            last_m_per_s: 0.0,
             is_stuck: false,
             backing: (0, Course::default()),
         }
@@ -108,7 +111,10 @@ impl Pilot {
         let moved = from - std::mem::replace(&mut self.last_position, from);
         let way_out = self.backing.1.throttle.signum();
         let is_coming_free = moved.dot(own.boat.forward()) * way_out > BACKING_M;
-        let is_reversing = own.boat.speed_m_per_s() * way_out < -0.3;
+        let speed_m_per_s = own.boat.speed_m_per_s();
+        let gained = speed_m_per_s - std::mem::replace(&mut self.last_m_per_s, speed_m_per_s);
+        // A hull that is wedged under a slope may never lose its way in the wrong direction.
+        let is_reversing = speed_m_per_s * way_out < -0.3 && gained * way_out > 0.01;
         if desired.throttle == 0.0 && (desired.height_m - from.y).abs() < PROGRESS_M
             || from.distance(self.progress.0) > PROGRESS_M
         {

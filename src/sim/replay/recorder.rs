@@ -22,7 +22,9 @@ use crate::sim::sea::World;
 pub const CHUNK_TICKS: u32 = 512;
 /// A torpedo gets a new record once it has strayed from the last by this many steps on any axis.
 const STRAY_STEPS: u16 = 5;
-/// So does a decoy, or once it has turned by this many, which is about 3 degrees.
+/// Nobody aims so finely at a mine or a decoy.
+const DEVICE_STRAY_STEPS: u16 = 8;
+/// A decoy also gets one once it has turned by this many, which is about 3 degrees.
 const DECOY_TURN_STEPS: u16 = 16;
 /// Over twice what a fierce match takes.
 const RESERVED_BYTES_PER_SECOND: usize = 512;
@@ -231,7 +233,7 @@ impl Recorder {
             let has_changed = |known: Double| {
                 double.is_running != known.is_running
                     || double.bearing.abs_diff(known.bearing) >= DECOY_TURN_STEPS
-                    || are_apart(double.position, known.position)
+                    || are_apart(double.position, known.position, DEVICE_STRAY_STEPS)
             };
             if known.is_none_or(has_changed) {
                 self.encoder.write(track, double.as_slice(), out);
@@ -246,7 +248,9 @@ impl Recorder {
             let track = MINE_TRACKS + index;
             let known = self.encoder.known::<Run>(track);
             let run = laid.get(index).map_or_else(|| gone(known), capture::mine);
-            if known.is_none_or(|known| has_strayed(&run, &known) || run.timer != known.timer) {
+            if known.is_none_or(|known| {
+                has_strayed(&run, &known, DEVICE_STRAY_STEPS) || run.timer != known.timer
+            }) {
                 (self.encoder).write(track, run.as_slice(), &mut self.replay.coded);
             }
         }
@@ -316,7 +320,7 @@ impl Recorder {
                 }
                 None => gone(known),
             };
-            if known.is_none_or(|known| has_strayed(&run, &known)) {
+            if known.is_none_or(|known| has_strayed(&run, &known, STRAY_STEPS)) {
                 self.encoder.write(track, run.as_slice(), out);
             }
         }
@@ -334,12 +338,14 @@ impl Recorder {
     }
 }
 
-fn has_strayed(run: &Run, known: &Run) -> bool {
-    run.by != known.by || run.target != known.target || are_apart(run.position, known.position)
+fn has_strayed(run: &Run, known: &Run, steps: u16) -> bool {
+    run.by != known.by
+        || run.target != known.target
+        || are_apart(run.position, known.position, steps)
 }
 
-fn are_apart(actual: [i16; 3], known: [i16; 3]) -> bool {
-    (actual.iter().zip(known)).any(|(actual, known)| actual.abs_diff(known) >= STRAY_STEPS)
+fn are_apart(actual: [i16; 3], known: [i16; 3], steps: u16) -> bool {
+    (actual.iter().zip(known)).any(|(actual, known)| actual.abs_diff(known) >= steps)
 }
 
 /// The shortest record that ends a track.

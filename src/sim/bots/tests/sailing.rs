@@ -190,3 +190,23 @@ fn a_boat_that_is_driven_between_the_ribs_of_the_whale_can_always_get_out() {
         );
     }
 }
+
+#[test]
+fn a_wedged_boat_whose_speed_never_changes_keeps_trying_both_ways_out() {
+    for sternway_m_per_s in [1.0, -1.0] {
+        let mut sea = TestBattle::on_map("roads");
+        let wedge = Vec3::new(300.0, -12.0, 300.0);
+        sea.begin("narwhal", wedge, go_to(wedge + Vec3::NEG_Z * 100.0));
+        let mut boat = sea.battle.subs[PLAYER].boat.clone();
+        boat.velocity = -boat.forward() * sternway_m_per_s;
+        let (mut is_astern, mut changes) = (false, 0);
+        let has_tried = sea.run_until(20, |battle| {
+            let sub = &mut battle.subs[PLAYER];
+            sub.boat = boat.clone();
+            let was_astern = std::mem::replace(&mut is_astern, sub.controls.throttle < 0.0);
+            changes += u32::from(was_astern != is_astern);
+            changes == 4
+        });
+        assert!(has_tried, "{sternway_m_per_s}: {changes}");
+    }
+}
