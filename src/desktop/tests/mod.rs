@@ -4,6 +4,7 @@ mod above_water;
 mod backdrop;
 mod bench_probes;
 mod budget;
+mod chase_camera;
 mod command_words;
 mod depth_of_field;
 mod differences;

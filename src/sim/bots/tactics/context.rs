@@ -1,7 +1,8 @@
 //! What every tactic reads, and what it gives back.
 
-use glam::{Vec2, Vec3};
+use glam::{Vec2, Vec3, Vec3Swizzles};
 
+use crate::base::maths::FastMinMax;
 use crate::sim::bots::course::Course;
 use crate::sim::bots::nav_grid::NavLayer;
 use crate::sim::bots::order::Order;
@@ -46,6 +47,16 @@ impl BotContext<'_> {
             Some(_) => self.world.height_in_column(spot, UNDER_ROOF_SHARE),
             None => f32::MAX,
         }
+    }
+
+    /// The same steering, but no higher than [`Self::highest_m`].
+    pub fn keep_low(&self, mut steering: Steering) -> Steering {
+        let (spot, height_m) = match &mut steering {
+            Steering::Course(course) => (self.position().xz(), &mut course.height_m),
+            Steering::SailTo { point, .. } => (point.xz(), &mut point.y),
+        };
+        *height_m = height_m.at_most(self.highest_m(spot));
+        steering
     }
 
     /// Open water over a spot: on one side of the halocline if there is room there, or else at a

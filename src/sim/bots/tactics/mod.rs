@@ -102,7 +102,7 @@ impl Tactics {
             Order::Attack(_, point) => arrive_at(point.with_y(point.y.at_most(-9.0)), 1.0, context),
             Order::Guard { point, radius_m } => patrol(point, radius_m, context),
             _ if is_holding => Steering::Course(stopped),
-            _ => self.hunt.update(context, &mut self.intent, rng),
+            _ => context.keep_low(self.hunt.update(context, &mut self.intent, rng)),
         }
     }
 
