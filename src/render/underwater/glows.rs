@@ -21,9 +21,10 @@ const BEAM_SPREAD: f32 = 0.22;
 /// A boat has two, which are toed out and dipped by these slopes, clear of its sight.
 const BEAM_TOE: f32 = 0.42;
 const BEAM_DIP: f32 = 0.15;
-/// The middle of the screen, where the player aims. Beams that are nearer than this keep out of it.
-const SIGHT_HALF_PX: Vec2 = Vec2::new(30.0, 40.0);
-const NEAR_BEAM_M: f32 = 50.0;
+/// The middle of the screen, where the player aims. The glows of a boat that is nearer than the
+/// first distance shrink to keep out of it, and from the second they do not.
+const SIGHT_HALF_PX: Vec2 = Vec2::new(31.0, 41.0);
+const NEAR_BOAT_M: [f32; 2] = [32.0, 42.0];
 pub(super) const BEAM_COLOUR: Colour = Colour::hex(0xfff0c8);
 
 /// Adds the haloes of the lights that are near an eye.
@@ -53,6 +54,11 @@ pub fn add_haloes(batch: &mut LampBatch, eye: Vec3, world: &World) {
     }
 }
 
+/// Whether a boat is as near to the eye as the one that it follows.
+pub fn is_near(sub: &Sub, camera: &StereoCamera) -> bool {
+    sub.boat.position.distance(camera.position) < NEAR_BOAT_M[0]
+}
+
 /// Adds the beams of a boat's lamps, as far as the seabed or the roof.
 #[inline(never)]
 pub fn add_beams(
@@ -64,13 +70,26 @@ pub fn add_beams(
 ) {
     let ahead = direction(sub.boat.bearing_rad, 0.0);
     let bow = sub.boat.position + sub.boat.forward() * (sub.stats.length_m / 2.0);
-    batch.add_glow(
-        bow,
-        1.6,
-        22.0,
-        Colour::WHITE,
-        brightness * clear_of_sight(camera, bow, 1.6),
+    let farness = ramp(
+        sub.boat.position.distance(camera.position),
+        NEAR_BOAT_M[0],
+        NEAR_BOAT_M[1],
     );
+    let mut add_glow = |at: Vec3, radius_m: f32, most_px: f32, colour: Colour, alpha: f32| {
+        let mut room_px = most_px;
+        if farness < 1.0 {
+            let clear_px = px_from_sight(camera, at).clamp(0.0, most_px);
+            room_px = clear_px + (most_px - clear_px) * farness;
+        }
+        batch.add_glow(
+            at,
+            radius_m,
+            room_px,
+            colour,
+            alpha * ramp(room_px, 0.0, 8.0),
+        );
+    };
+    add_glow(bow, 1.6, 22.0, Colour::WHITE, brightness);
     for side in [-1.0, 1.0] {
         let abeam = ahead.cross(Vec3::Y) * side;
         for share in BEAM_GLOWS {
@@ -81,19 +100,14 @@ pub fn add_beams(
                 break;
             }
             let radius_m = 1.0 + share * BEAM_M * BEAM_SPREAD;
-            let alpha = brightness * (0.36 - 0.45 * share) * clear_of_sight(camera, at, radius_m);
-            batch.add_glow(at, radius_m, 40.0, BEAM_COLOUR, alpha);
+            let alpha = brightness * (0.36 - 0.45 * share);
+            add_glow(at, radius_m, 40.0, BEAM_COLOUR, alpha);
         }
     }
 }
 
-/// The share of its alpha that a beam's glow may have, so that a near one leaves the sight clear.
+/// How far outside the middle of the screen a point is.
 #[inline(never)]
-fn clear_of_sight(camera: &StereoCamera, at: Vec3, radius_m: f32) -> f32 {
-    let at = at - camera.position;
-    let ahead_m = at.dot(camera.forward).at_least(StereoCamera::NEAR_M);
-    let outside_px = (camera.project(at) - TOP_SIZE / 2.0).abs() - SIGHT_HALF_PX;
-    let radius_px = radius_m * camera.focal_px() / ahead_m;
-    let clear = ramp(outside_px.max_element(), 0.55 * radius_px, 0.9 * radius_px);
-    clear.at_least(ramp(ahead_m, NEAR_BEAM_M, NEAR_BEAM_M + 10.0))
+fn px_from_sight(camera: &StereoCamera, at: Vec3) -> f32 {
+    ((camera.project(at - camera.position) - TOP_SIZE / 2.0).abs() - SIGHT_HALF_PX).max_element()
 }

@@ -25,7 +25,9 @@ use crate::sim::sea::{Boat, Currents, Seabed, World};
 const SHADOW_GRID: [usize; 2] = [3, 5];
 
 /// The haloes and beams may cover this much more of the screen than lamps may.
-const GLOW_FILL: f32 = 0.3;
+const GLOW_FILL: f32 = 0.2;
+/// This more is kept for the beams of the boat by the eye.
+const NEAR_BEAM_FILL: f32 = 0.1;
 
 /// A soft oval that is draped over the seabed, or over a higher `floor_m`.
 struct Decal<'a> {
@@ -152,10 +154,20 @@ impl Sprites {
     ) {
         let mut batch = LampBatch::new(builder, camera, &self.additive, 0);
         batch.add_fill_budget(GLOW_FILL);
+        let mut nearby = None;
         for (sub, brightness) in beams.filter(|(_, brightness)| *brightness > 0.0) {
-            glows::add_beams(&mut batch, camera, sub.borrow(), brightness, world);
+            if nearby.is_none() && glows::is_near(sub.borrow(), camera) {
+                nearby = Some((sub, brightness));
+            } else {
+                glows::add_beams(&mut batch, camera, sub.borrow(), brightness, world);
+            }
         }
         glows::add_haloes(&mut batch, camera.position, world);
+        // The watched boat's beams are the largest, so they come last and crowd out no other light.
+        batch.add_fill_budget(NEAR_BEAM_FILL);
+        if let Some((sub, brightness)) = nearby {
+            glows::add_beams(&mut batch, camera, sub.borrow(), brightness, world);
+        }
         batch.finish();
     }
 
