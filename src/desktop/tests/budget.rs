@@ -7,7 +7,11 @@ use crate::app::input::{Buttons, FULL};
 use crate::base::maths::{Rng, TICKS_PER_SECOND};
 use crate::gpu::frame::FrameStep;
 use crate::gpu::frame::limits::*;
+use crate::render::GOAL_FILL_SCREENS;
 use crate::sim::mission::Scene;
+
+/// The sea's share of [`BUDGET_VERTEX_INSTRUCTIONS`].
+const SEA_VERTEX_INSTRUCTIONS: usize = 800_000;
 
 /// Builds a frame, and holds it to every limit of the budget. It is counted, and not drawn.
 pub fn assert_fits(runner: &mut Runner, when: &str) {
@@ -98,6 +102,23 @@ fn sweep_the_whole_of_every_scene_fits_the_budget() {
         assert_fits_under_the_autopilot(&options, ticks, 53);
     };
     every_scene().par_bridge().for_each(whole);
+}
+
+#[test]
+fn sweep_a_match_in_the_trench_the_cavern_or_the_town_keeps_to_the_goal_for_fill() {
+    ["trench", "cavern", "town"].par_iter().for_each(|map| {
+        let options = format!("--scene battle-{map} --autopilot --set mode=timed --set slider=1");
+        let mut runner = played(&options, 0);
+        for tick in (0..300 * TICKS_PER_SECOND).step_by(34) {
+            runner.count().unwrap();
+            let (fill, work) = (runner.fill_screens(), runner.pica.work());
+            assert!(
+                fill <= GOAL_FILL_SCREENS && work.vertex_instructions <= SEA_VERTEX_INSTRUCTIONS,
+                "{map}, tick {tick}: {fill} screens, {work:?}"
+            );
+            wait(&mut runner, 34);
+        }
+    });
 }
 
 #[test]

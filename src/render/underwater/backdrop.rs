@@ -146,6 +146,10 @@ impl Backdrop {
             let near_ground = near_ground.at_most(far_ground);
             *edges = [near_ground, far_ground, far_surface, near_surface];
         }
+        // The middle band stands in for ground and surface, but the other two lie behind them.
+        let [near_ground, .., near_surface] = uniforms[2 + COLUMNS / 2];
+        builder
+            .spend_fill(1.0 + camera.share_under(near_ground) - camera.share_under(near_surface));
         if let Some(bands) = self.mesh.geometry(0..Self::TRIANGLES) {
             let draw_state = light.fog_state(Program::Backdrop, &materials::COPY);
             builder.draw(draw_state, &uniforms, bands);

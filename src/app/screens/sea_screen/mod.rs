@@ -241,7 +241,7 @@ impl SeaScreen {
             presentation: &self.presentation,
         };
         if !self.viewpoint.is_above_water() {
-            builder.spend_fill(scenery_fill::estimate(camera, view));
+            builder.spend_fill(scenery_fill::estimate(camera, view, comms.is_none()));
         }
         let layers = self.renderer.record(builder, ui, camera, view);
         let hud = paint_layer(builder, ui, |painter| {

@@ -10,7 +10,9 @@ use crate::render::StereoCamera;
 /// The ground, the water and the surface with their growth, and a busy HUD.
 const LEAST_SCREENS: f32 = 2.25;
 /// A roof's folds and stalactites lie behind one another.
-const ROOF_SCREENS: f32 = 0.2;
+const ROOF_SCREENS: f32 = 0.45;
+/// What the panels of the results take, beyond a HUD.
+const RESULTS_SCREENS: f32 = 1.0;
 /// Solids count within this of a point that is as far ahead of the eye.
 const SOLIDS_M: f32 = 24.0;
 /// Their capsules overlap, so only this much of them is counted, and only up to so many screens.
@@ -21,13 +23,15 @@ const BOAT_FACTOR: f32 = 1.9;
 
 /// In screens, for each eye.
 #[inline(never)]
-pub fn estimate(camera: &StereoCamera, view: &SeaView) -> f32 {
+pub fn estimate(camera: &StereoCamera, view: &SeaView, has_menu: bool) -> f32 {
     let middle = camera.position + camera.forward * SOLIDS_M;
     let solids = view.world.solids_near(middle, SOLIDS_M);
     let solids: f32 = solids.map(|it| camera.share_covered_by(it)).sum();
     let subs = view.session.battle.subs.iter();
     let boats: f32 = subs.map(|it| camera.share_covered_by(&it.capsule())).sum();
+    let has_results = has_menu && view.session.debrief().is_some();
     LEAST_SCREENS
+        + if has_results { RESULTS_SCREENS } else { 0.0 }
         + view.world.roof.as_ref().map_or(0.0, |_| ROOF_SCREENS)
         + (solids * SOLID_SHARE).at_most(MOST_SOLID_SCREENS)
         + boats * BOAT_FACTOR
