@@ -1,12 +1,27 @@
 //! What it costs to start the game and to load each thing in it, and the memory that each takes.
 
+use std::io;
+use std::path::Path;
+use std::sync::Arc;
+
 use super::front_end::{HeadlessFrontEnd, RelativeRomfs};
 use super::heist::VaultStorage;
 use super::meter;
-use crate::app::platform::{Buttons, Event, EventKind};
+use crate::app::platform::{Buttons, Event, EventKind, Storage};
+use crate::app::save::Progress;
+use crate::app::save::testing::save_of;
+use crate::sim::loadout::Loadout;
+use crate::sim::patrol::testing::skip_to;
+use crate::sim::patrol::{Patrol, PatrolRules, PatrolState, Phase, Role};
 
 /// The load trials that are not a scene's name. `roads` is the largest map.
-pub const OTHER_LOADS: [&str; 4] = ["vault", "patrol legs", "shipyard", "hosting roads"];
+pub const OTHER_LOADS: [&str; 5] = [
+    "vault",
+    "patrol legs",
+    "patrol boarding",
+    "shipyard",
+    "hosting roads",
+];
 
 /// The instructions of each frame of a load.
 #[derive(Default)]
@@ -56,6 +71,7 @@ pub fn measure(words: &[&str]) {
     match *words {
         ["vault"] => vault(),
         ["patrol", "legs"] => patrol_legs(),
+        ["patrol", "boarding"] => patrol_boarding(),
         ["shipyard"] => shipyard(),
         ["hosting", map] => hosting(map),
         [scene] => {
@@ -96,6 +112,50 @@ fn patrol_legs() {
     }
 }
 
+/// The game's files, and a data folder that holds one save and forgets what is written to it.
+struct SavedGame(Vec<u8>);
+
+impl Storage for SavedGame {
+    fn read_romfs(&self, name: &str) -> io::Result<Vec<u8>> {
+        RelativeRomfs.read_romfs(name)
+    }
+
+    fn read_at_most(&self, path: &Path, _max_bytes: usize) -> io::Result<Vec<u8>> {
+        let save = path.ends_with("save-1a.bin").then(|| self.0.clone());
+        save.ok_or_else(|| io::ErrorKind::NotFound.into())
+    }
+
+    fn write(&self, _path: &Path, _bytes: &[u8]) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+/// Takes up a saved patrol that lies alongside a prize, and boards her.
+fn patrol_boarding() {
+    let rules = PatrolRules::load(&RelativeRomfs).expect("the rules are valid");
+    let patrol = Patrol::new(Arc::new(rules), PatrolState::new(1, 1, Loadout::default()));
+    let mut progress = Progress::default();
+    let state = skip_to(patrol, Role::Prize, Phase::Alongside)
+        .state()
+        .clone();
+    progress.patrols.replace(state);
+    let storage = Box::new(SavedGame(save_of(&progress)));
+    let mut front_end = HeadlessFrontEnd::offline("--scene patrol --autopilot --data d", storage);
+    front_end.finish_loading();
+    front_end.tick_until_loading();
+    meter::watch_code();
+    let mut load = LoadCosts::default();
+    load.finish(&mut front_end);
+    assert_is_at(&front_end, "aboard");
+    load.report("patrol, boarding", &front_end);
+}
+
+fn assert_is_at(front_end: &HeadlessFrontEnd, screen: &str) {
+    let report = front_end.game.report(&Default::default());
+    let report = serde_json::to_value(report).expect("a report is JSON");
+    assert_eq!(report["screen"], screen);
+}
+
 /// Opens the shipyard from the title, which stays in memory. That takes one frame.
 fn shipyard() {
     let mut front_end = HeadlessFrontEnd::offline("--scene title", Box::new(RelativeRomfs));
@@ -109,9 +169,7 @@ fn shipyard() {
     meter::watch_code();
     let mut load = LoadCosts::default();
     load.frame(&mut front_end, &tap(Buttons::A));
-    let report = front_end.game.report(&Default::default());
-    let report = serde_json::to_value(report).expect("a report is JSON");
-    assert_eq!(report["screen"], "shipyard");
+    assert_is_at(&front_end, "shipyard");
     load.report("shipyard", &front_end);
 }
 

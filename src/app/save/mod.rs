@@ -6,7 +6,7 @@ mod merge;
 mod patrols;
 mod progress;
 mod slots;
-#[cfg(test)]
+#[cfg(any(test, feature = "bench"))]
 pub mod testing;
 #[cfg(test)]
 mod tests;

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Choice, NodeId, Patrol, PatrolRules, PatrolState, Phase};
+use super::{Choice, NodeId, Patrol, PatrolRules, PatrolState, Phase, Role};
 use crate::base::assets::RepoStorage;
 use crate::sim::heist::AssetCache;
 use crate::sim::heist::play::testing::load;
@@ -66,20 +66,8 @@ impl PatrolFixture {
 
     /// The patrol of seed 1, when it has come to the first node of a role.
     #[cfg(test)]
-    pub fn at(&self, role: super::Role, difficulty: u8, phase: Phase) -> Patrol {
-        let patrol = self.start(1, difficulty);
-        let mut nodes = (0..super::LEGS).flat_map(|depth| patrol.chart.column(depth));
-        let NodeId { depth, lane } = nodes.find(|&id| patrol.kind(id).role == role).unwrap();
-        let visit = super::Visit {
-            lane: lane as u8,
-            is_lost: false,
-        };
-        let state = PatrolState {
-            route: vec![visit; depth + 1],
-            phase,
-            ..patrol.state.clone()
-        };
-        Patrol::new(self.rules.clone(), state)
+    pub fn at(&self, role: Role, difficulty: u8, phase: Phase) -> Patrol {
+        skip_to(self.start(1, difficulty), role, phase)
     }
 
     /// The start of a node's leg, and its world.
@@ -163,6 +151,22 @@ impl PatrolFixture {
         }
         Logged { patrol, legs }
     }
+}
+
+/// A patrol when it has come to the first node of a role.
+pub fn skip_to(patrol: Patrol, role: Role, phase: Phase) -> Patrol {
+    let mut nodes = (0..super::LEGS).flat_map(|depth| patrol.chart.column(depth));
+    let NodeId { depth, lane } = nodes.find(|&id| patrol.kind(id).role == role).unwrap();
+    let visit = super::Visit {
+        lane: lane as u8,
+        is_lost: false,
+    };
+    let state = PatrolState {
+        route: vec![visit; depth + 1],
+        phase,
+        ..patrol.state.clone()
+    };
+    Patrol::new(patrol.rules.clone(), state)
 }
 
 impl Logged {
