@@ -186,6 +186,7 @@ impl Playback {
         let tracks = [&shown.earlier, &shown.last, &ahead.earlier, &ahead.last];
         let ticks = (self.tick() - shown.last.tick).min(POSE_TICKS - 1) as f32 + self.fraction;
         Motion::new(
+            body,
             tracks.map(|track| Pose::from_values(&track.values)),
             ticks / POSE_TICKS as f32,
         )

@@ -13,8 +13,10 @@ use crate::sim::combat::{
 use crate::sim::match_rules::Seat;
 use crate::sim::sea::{Boat, Controls, Currents};
 
-/// A body that moves further than this from one pose to the next has respawned.
-const JUMP_M: f32 = 10.0;
+/// A boat that moves further than this from one pose to the next has respawned.
+const BOAT_JUMP_M: f32 = 10.0;
+/// The prize may respawn close by, and is never towed as fast as a boat can dash.
+const PRIZE_JUMP_M: f32 = 5.0;
 /// Far outside any map, and no higher than a wave.
 const LOWEST: Vec3 = Vec3::new(-300.0, -300.0, -300.0);
 const HIGHEST: Vec3 = Vec3::new(1000.0, 4.0, 1000.0);
@@ -59,10 +61,15 @@ pub struct Motion {
 }
 
 impl Motion {
-    pub fn new([mut a, b, mut c, mut d]: [Pose; 4], share: f32) -> Self {
+    pub fn new(body: usize, [mut a, b, mut c, mut d]: [Pose; 4], share: f32) -> Self {
+        let jump_m = if body == PRIZE {
+            PRIZE_JUMP_M
+        } else {
+            BOAT_JUMP_M
+        };
         let jumps = |from: &Pose, to: &Pose| {
             let [from, to] = [from, to].map(|pose| point(pose.position, STEPS_PER_M));
-            from.distance_squared(to) > JUMP_M * JUMP_M
+            from.distance_squared(to) > jump_m * jump_m
         };
         if jumps(&a, &b) {
             a = b;
