@@ -7,5 +7,5 @@ mod stranger;
 #[cfg(test)]
 mod tests;
 
-pub use format::{PortraitDef, PortraitReader};
+pub use format::PortraitReader;
 pub use painter::{PaintedPortrait, Patch, PortraitSize};

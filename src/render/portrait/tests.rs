@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use super::format::PortraitDef;
 use super::*;
 use crate::base::assets::{PORTRAIT_PARTS, RepoStorage, TextFile, read_romfs_text};
 use crate::gpu::frame::{TextureFilter, TextureFormat, Wrap, texel_index};

@@ -26,7 +26,9 @@ mod weapons;
 
 use glam::Vec3;
 
-pub use ability::{AbilityRefusal, AbilityState, Decoy, LaidMine, LaidMines, RAM_WIND_UP_TICKS};
+#[cfg(test)]
+pub use ability::LaidMines;
+pub use ability::{AbilityRefusal, AbilityState, Decoy, LaidMine, RAM_WIND_UP_TICKS};
 pub use bearing::{Bearing, BearingKind};
 pub use cause::{Cause, Loss};
 pub use contact::Contact;
