@@ -2,7 +2,10 @@
 
 use super::budget::assert_fits;
 use super::*;
-use crate::app::game::testing::{OnlineRig, SERVER, card_with_server, events_for, moves, start};
+use crate::app::game::testing::{
+    OnlineRig, SERVER, card_with_server, events_for, moves, still_loading,
+};
+use crate::app::platform::Sockets;
 use crate::base::maths::TICKS_PER_SECOND;
 use crate::base::testing::FakeSdCard;
 use crate::gpu::frame::{RenderTarget, STREAM_BYTES, Upload};
@@ -154,7 +157,11 @@ fn the_list_of_replays_and_the_viewer_fit_the_budget() {
     let names = Vec::from_iter((0..7).map(|number| format!("d/replays/{number}.replay")));
     let files = Vec::from_iter(names.iter().map(|name| (name.as_str(), SAMPLE)));
     let mut runner = Runner::new(Options::default()).unwrap();
-    runner.game = start(&FakeSdCard::with_files(&files), "--set slider=1");
+    let network = Box::new(Sockets::loopback_only());
+    runner.game = still_loading(network, &FakeSdCard::with_files(&files), "--set slider=1");
+    while runner.game.is_loading() {
+        wait(&mut runner, 1);
+    }
     press(&mut runner, "[Replays]");
     wait(&mut runner, 10);
     press(&mut runner, "DOWN X B R A");

@@ -20,11 +20,15 @@ pub fn start(card: &FakeSdCard, options: &str) -> Game {
 }
 
 pub fn start_on(network: Box<dyn Network>, card: &FakeSdCard, options: &str) -> Game {
-    let words = format!("--seed 1 --set fish=0 --data d {options}");
-    let options = Options::parse(words.split_whitespace()).unwrap();
-    let mut game = Game::new(options, Box::new(card.clone()), network, 0).unwrap();
+    let mut game = still_loading(network, card, options);
     step(&mut game, &[]);
     game
+}
+
+pub fn still_loading(network: Box<dyn Network>, card: &FakeSdCard, options: &str) -> Game {
+    let words = format!("--seed 1 --set fish=0 --data d {options}");
+    let options = Options::parse(words.split_whitespace()).unwrap();
+    Game::new(options, Box::new(card.clone()), network, 0).unwrap()
 }
 
 /// Plays a tick with these events at its start, and any load that follows.
