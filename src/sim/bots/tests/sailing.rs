@@ -26,6 +26,9 @@ fn a_bot_finds_its_way_to_every_crate_of_every_map_with_hardly_a_scratch() {
         for boat in ["garfish", "walrus"] {
             sea.begin(boat, start, go_to(start));
             for &point in &goals {
+                // Under a roof, a bot that is short of air would turn aside for a pocket.
+                let own = &mut sea.battle.subs[PLAYER];
+                own.air_s = own.stats.air_s;
                 sea.bots[0].order = Order::GoTo {
                     point,
                     quietly: false,
