@@ -21,6 +21,10 @@ const BACKING_TICKS: u32 = 220;
 /// too. Its velocity is no guide, since a wedged hull keeps that.
 const BACKING_M: f32 = 0.15;
 const BACKING_TRIAL_TICKS: u32 = 110;
+/// Having backed off, it must cover the same water again before it makes progress. For this long, it
+/// is not stuck while it moves this far from one plan to the next.
+const RETURNING_TICKS: u32 = 360;
+const UNDER_WAY_M: f32 = 0.4;
 
 #[derive(Clone, Debug)]
 pub struct Pilot {
@@ -125,7 +129,7 @@ impl Pilot {
             // This way out works, or has yet to be tried, so keep to it.
             self.progress.1 = tick;
             self.backing.0 = self.backing.0.max(tick.saturating_add(60));
-        } else if self.is_due_to_back_off(tick) {
+        } else if self.is_due_to_back_off(tick, moved) {
             self.progress.1 = tick;
             self.back_off(perception, nav, rng);
         }
@@ -143,12 +147,13 @@ impl Pilot {
     }
 
     /// Whether a boat that is making no progress has waited, or tried one way out, for long enough.
-    fn is_due_to_back_off(&self, tick: u32) -> bool {
+    fn is_due_to_back_off(&self, tick: u32, moved: Vec3) -> bool {
         let ticks = tick.wrapping_sub(self.progress.1);
         if tick < self.backing.0 {
             self.is_stuck && ticks > BACKING_TRIAL_TICKS
         } else {
-            ticks > PROGRESS_TICKS
+            let is_returning = self.backing.0 > 0 && tick - self.backing.0 < RETURNING_TICKS;
+            ticks > PROGRESS_TICKS && !(is_returning && moved.length() > UNDER_WAY_M)
         }
     }
 
@@ -270,5 +275,21 @@ impl Pilot {
         ]);
         hasher.write_u32(self.progress.1);
         hasher.write_u32(self.backing.0);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_boat_that_is_under_way_after_backing_off_is_given_time_to_make_progress() {
+        let mut pilot = Pilot::new(0.0);
+        let backed_until = PROGRESS_TICKS + BACKING_TICKS;
+        pilot.backing.0 = backed_until;
+        let under_way = Vec3::X * UNDER_WAY_M * 1.5;
+        assert!(pilot.is_due_to_back_off(backed_until + 60, Vec3::ZERO));
+        assert!(!pilot.is_due_to_back_off(backed_until + 60, under_way));
+        assert!(pilot.is_due_to_back_off(backed_until + RETURNING_TICKS, under_way));
     }
 }
