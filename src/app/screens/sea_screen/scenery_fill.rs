@@ -8,9 +8,9 @@ use crate::base::maths::FastMinMax;
 use crate::render::StereoCamera;
 
 /// The ground, the water and the surface with their growth, and a busy HUD.
-const LEAST_SCREENS: f32 = 2.25;
+const LEAST_SCREENS: f32 = 2.35;
 /// A roof's folds and stalactites lie behind one another.
-const ROOF_SCREENS: f32 = 0.45;
+const ROOF_SCREENS: f32 = 0.4;
 /// What the panels of the results take, beyond a HUD.
 const RESULTS_SCREENS: f32 = 1.0;
 /// Solids count within this of a point that is as far ahead of the eye.
