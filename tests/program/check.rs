@@ -305,7 +305,7 @@ fn a_valid_map_that_is_too_heavy_to_share_passes_with_a_line_that_says_so() {
         "maps/light.toml: a map, ok\n"
     );
     let said = printed(&folder, "check maps/heavy.toml");
-    let start = "maps/heavy.toml: a map, ok\nmaps/heavy.toml: its ridges and channels sweep ";
+    let start = "maps/heavy.toml: a map, ok\nmaps/heavy.toml: its ridges, channels, curtains and currents sweep ";
     assert!(
         said.starts_with(start) && said.ends_with("too much to share\n"),
         "{said}"

@@ -84,10 +84,9 @@ fn assert_paints_differ(boats: &[&str]) {
         // Works only shades the boat's own colours with seams, which take at most a third of their light.
         let works = picture(paints.first());
         let mut levels = works.rgb.iter().zip(&seen[0].rgb);
-        assert!(
-            levels.all(|(&new, &own)| (own - own / 3..=own.saturating_add(3)).contains(&new)),
-            "{name}"
-        );
+        let shades = |own: u8| (u16::from(own) * 2 / 3) as u8..=own.saturating_add(3);
+        let stray = levels.find(|&(new, &own)| !shades(own).contains(new));
+        assert_eq!(stray, None, "{name}");
         assert!(
             differences(&works, &seen[0])
                 .filter(|&step| step > 20)
