@@ -55,9 +55,9 @@ pub fn main() {
 fn list() {
     println!("school");
     MAPS.iter().for_each(|map| println!("battle {map} 7"));
-    // Guests cost more than bots on every map. This is the one where bots cost most.
+    // One map with bots in place of guests, who cost about as much.
     println!("battle canyon 0");
-    // The busiest of those.
+    // One of those with the school on the game's core.
     println!("in-line reef");
     println!("replay");
     println!("deck");
