@@ -15,6 +15,7 @@ mod replays;
 mod rooms;
 mod seats;
 mod servers;
+mod visibility;
 
 use std::net::SocketAddr;
 
