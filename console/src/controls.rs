@@ -181,6 +181,7 @@ fn read(pad: &RawPad, has_gyroscope: bool) -> Devices {
         } else {
             [0.0; 3]
         },
+        ..Devices::default()
     }
 }
 

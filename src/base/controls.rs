@@ -3,9 +3,11 @@
 
 use bitflags::bitflags;
 
-// A row is all that the settings file, `--set`, `--help`, the Buttons menu and `{name}` in a text
-// need. An action's key in `settings.toml` is `button_` and its name.
+// A row is all that the settings file, `--set`, `--help`, the Buttons menu and, at sea, `{name}` in a
+// text need. An action's key in `settings.toml` is `button_` and its name.
 input_actions! {
+    /// Something that a button can be set to do at sea.
+    InputAction on Buttons::BINDABLE;
     // Action: name, default button, label;
     Faster: "faster", X, "Ahead";
     Slower: "slower", B, "Astern";
@@ -17,6 +19,36 @@ input_actions! {
     View: "view", LEFT, "View";
     Map: "map", RIGHT, "Map";
     Ability: "ability", LR, "Ability";
+}
+
+input_actions! {
+    /// Something that a button can be set to do aboard, in a heist.
+    HeistAction on Buttons::BINDABLE_ABOARD;
+    Use: "use", A, "Open, hide, climb";
+    Sleep: "sleep", X, "Sleep (hold)";
+    Remember: "remember", L, "Remember (hold)";
+    Creep: "creep", B, "Creep (hold)";
+    Look: "look", R, "Stand, look (hold)";
+    Mark: "mark", Y, "Mark this room";
+    StepLeft: "step_left", LEFT, "Step left";
+    StepRight: "step_right", RIGHT, "Step right";
+    LookUp: "look_up", UP, "Look up";
+    LookDown: "look_down", DOWN, "Look down";
+}
+
+/// The actions of one mode of play, each of which has a button of its own.
+pub trait Action: Copy + PartialEq + 'static {
+    /// Every action, in the order of [`Self::index`].
+    const TABLE: &'static [Self];
+    /// The buttons that one can be given.
+    const BUTTONS: Buttons;
+
+    fn index(self) -> usize;
+
+    /// The key in `settings.toml`.
+    fn key(self) -> &'static str;
+
+    fn default_button(self) -> Buttons;
 }
 
 bitflags! {
@@ -44,8 +76,11 @@ bitflags! {
 }
 
 impl Buttons {
-    /// The buttons that can be given an action. Y is always the morse key, and START always pauses.
+    /// The buttons that can be given an action at sea. Y is always the morse key, and START always
+    /// pauses.
     pub const BINDABLE: Self = Self::all().difference(Self::Y.union(Self::START));
+    /// Those that can aboard, where Y keys only at a lock, and L and R make no chord.
+    pub const BINDABLE_ABOARD: Self = Self::all().difference(Self::LR.union(Self::START));
 
     /// What scripts and settings call one button.
     pub fn name(self) -> &'static str {
@@ -106,30 +141,25 @@ impl ControlName {
     }
 }
 
-/// Makes [`InputAction`] from its table.
+/// Makes an enum of actions from its table.
 macro_rules! input_actions {
-    ($($action:ident: $name:literal, $button:ident, $label:literal;)*) => {
-        /// Something that a button can be set to do at sea.
+    (
+        $(#[$doc:meta])*
+        $type:ident on $bindable:expr;
+        $($action:ident: $name:literal, $button:ident, $label:literal;)*
+    ) => {
+        $(#[$doc])*
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-        pub enum InputAction {
+        pub enum $type {
             $($action,)*
         }
 
-        impl InputAction {
+        impl $type {
             /// Every action, in the order of their discriminants.
             pub const ALL: [Self; [$($name),*].len()] = [$(Self::$action),*];
 
             pub fn name(self) -> &'static str {
                 [$($name),*][self as usize]
-            }
-
-            /// The key in `settings.toml`.
-            pub fn key(self) -> &'static str {
-                [$(concat!("button_", $name)),*][self as usize]
-            }
-
-            pub fn default_button(self) -> Buttons {
-                [$(Buttons::$button),*][self as usize]
             }
 
             /// What the menus show.
@@ -138,12 +168,28 @@ macro_rules! input_actions {
             }
         }
 
+        impl Action for $type {
+            const TABLE: &'static [Self] = &Self::ALL;
+            const BUTTONS: Buttons = $bindable;
+
+            fn index(self) -> usize {
+                self as usize
+            }
+
+            fn key(self) -> &'static str {
+                [$(concat!("button_", $name)),*][self as usize]
+            }
+
+            fn default_button(self) -> Buttons {
+                [$(Buttons::$button),*][self as usize]
+            }
+        }
+
         const _: () = {
             let defaults = Buttons::empty()$(.union(Buttons::$button))*;
             assert!(
-                defaults.intersection(Buttons::BINDABLE).bits().count_ones() as usize
-                    == InputAction::ALL.len(),
-                "each action needs a default button of its own, other than Y and START"
+                defaults.intersection($bindable).bits().count_ones() as usize == $type::ALL.len(),
+                "each action needs a default button of its own, from those that it can be given"
             );
         };
     };

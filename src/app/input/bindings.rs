@@ -1,28 +1,58 @@
 //! Which button does which action. The actions are listed in [`crate::base::controls`].
 
-use crate::base::controls::{Buttons, InputAction};
+use std::marker::PhantomData;
 
-/// A different button for each action.
+use crate::base::controls::{Action, Buttons, HeistAction, InputAction};
+
+/// The buttons at sea.
+pub type ButtonMap = ActionButtons<InputAction, { InputAction::ALL.len() }>;
+/// The buttons aboard.
+pub type HeistButtonMap = ActionButtons<HeistAction, { HeistAction::ALL.len() }>;
+
+/// A different button for each of a mode's `N` actions.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct ButtonMap([Buttons; InputAction::ALL.len()]);
+pub struct ActionButtons<A, const N: usize>([Buttons; N], PhantomData<A>);
 
-impl Default for ButtonMap {
+impl<A: Action, const N: usize> Default for ActionButtons<A, N> {
     fn default() -> Self {
-        Self(InputAction::ALL.map(InputAction::default_button))
+        let defaults = std::array::from_fn(|index| A::TABLE[index].default_button());
+        Self(defaults, PhantomData)
     }
 }
 
-impl ButtonMap {
+impl<A: Action, const N: usize> ActionButtons<A, N> {
     /// Gives an action a button. An action that had it takes this one's old button.
-    pub fn bind(&mut self, action: InputAction, button: Buttons) {
+    pub fn bind(&mut self, action: A, button: Buttons) {
         match self.0.iter().position(|&used| used == button) {
-            Some(other) => self.0.swap(action as usize, other),
-            None => self.0[action as usize] = button,
+            Some(other) => self.0.swap(action.index(), other),
+            None => self.0[action.index()] = button,
         }
     }
 
-    pub fn of(&self, action: InputAction) -> Buttons {
-        self.0[action as usize]
+    pub fn of(&self, action: A) -> Buttons {
+        self.0[action.index()]
+    }
+
+    /// The action that one button has been given.
+    pub fn action_on(&self, button: Buttons) -> Option<A> {
+        (self.0.iter().position(|&used| used == button)).map(|index| A::TABLE[index])
+    }
+
+    /// The buttons that have been given no action.
+    pub fn unused(&self) -> Buttons {
+        !self.0.into_iter().collect::<Buttons>()
+    }
+}
+
+impl HeistButtonMap {
+    /// A second button for an action, if it has one: ZL and ZR step sideways until they have other
+    /// jobs.
+    pub fn spare(&self, action: HeistAction) -> Buttons {
+        match action {
+            HeistAction::StepLeft => Buttons::ZL & self.unused(),
+            HeistAction::StepRight => Buttons::ZR & self.unused(),
+            _ => Buttons::empty(),
+        }
     }
 }
 
@@ -30,6 +60,7 @@ impl ButtonMap {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Bindings {
     pub buttons: ButtonMap,
+    pub heist_buttons: HeistButtonMap,
     /// The morse paddle's button for a dash, if the paddle is on. It may have an action too, which
     /// it does while no message is open.
     pub paddle_dash: Option<Buttons>,
@@ -40,9 +71,9 @@ impl Bindings {
         self.buttons.of(action)
     }
 
-    /// The buttons that have been given no action.
+    /// The buttons that have been given no action at sea.
     pub fn unused(&self) -> Buttons {
-        !self.buttons.0.into_iter().collect::<Buttons>()
+        self.buttons.unused()
     }
 
     /// L and R make a chord only at the helm, if it has an action, and while the paddle needs neither.

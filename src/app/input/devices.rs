@@ -10,6 +10,10 @@ pub struct Devices {
     pub pad: [f32; 2],
     /// The C-stick, likewise.
     pub c_stick: [f32; 2],
+    /// See [`EventKind::Walk`]. A console has none.
+    pub walk: [f32; 2],
+    /// See [`EventKind::FreeLook`].
+    pub is_free_looking: bool,
     /// The pixel of the touch screen that is pressed.
     pub touch: Option<[u16; 2]>,
     /// The 3D slider, from 0 to 1.
@@ -35,6 +39,12 @@ impl Devices {
         }
         if now.c_stick.map(steps) != self.c_stick.map(steps) {
             report(EventKind::CStick(now.c_stick.map(steps)));
+        }
+        if now.walk != self.walk {
+            report(EventKind::Walk(now.walk.map(steps)));
+        }
+        if now.is_free_looking != self.is_free_looking {
+            report(EventKind::FreeLook(now.is_free_looking));
         }
         if now.touch != self.touch {
             report(now.touch.map_or(EventKind::Untouch, EventKind::Touch));

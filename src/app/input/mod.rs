@@ -16,8 +16,8 @@ use glam::Vec2;
 use crate::base::assets::is_blank;
 use crate::base::maths::FastMinMax;
 
-pub use crate::base::controls::{Buttons, InputAction};
-pub use bindings::{Bindings, ButtonMap};
+pub use crate::base::controls::{Buttons, HeistAction, InputAction};
+pub use bindings::{ActionButtons, Bindings, ButtonMap, HeistButtonMap};
 pub use chord::{Chord, ChordRule};
 pub use dead_zone::apply_dead_zone;
 pub use debounce::Debouncer;
@@ -42,6 +42,14 @@ pub enum EventKind {
     Pad([i16; 2]),
     /// The C-stick moved, likewise.
     CStick([i16; 2]),
+    /// What walks aboard without turning moved, likewise: WASD, or a gamepad's left stick.
+    Walk([i16; 2]),
+    /// A captured mouse moved by so many of its counts: right and up.
+    Mouse([i16; 2]),
+    /// Its wheel turned by so many notches away from the player, to zoom the periscope.
+    Wheel(i8),
+    /// The control went down, or up, that makes the mouse look round the boat and not steer it.
+    FreeLook(bool),
     /// The touch screen is pressed at this pixel.
     Touch([u16; 2]),
     Untouch,
@@ -87,6 +95,14 @@ pub struct Input {
     pub pad_reach: Vec2,
     /// The C-stick, as for `pad`.
     pub c_stick: Vec2,
+    /// The walk that does not turn, as for `pad`.
+    pub walk: Vec2,
+    /// How far the mouse moved in this tick, in counts: right and up.
+    pub mouse: Vec2,
+    /// How many notches its wheel turned in this tick, away from the player.
+    pub wheel: i8,
+    /// Whether the mouse is to look round the boat and not steer it.
+    pub is_free_looking: bool,
     /// Where the touch screen is pressed, or was within this tick.
     pub touch: Option<Vec2>,
     /// Where a touch began in this tick.
@@ -116,6 +132,8 @@ impl Input {
         self.pressed = Buttons::empty();
         self.tap = None;
         self.pad_reach = Vec2::ZERO;
+        self.mouse = Vec2::ZERO;
+        self.wheel = 0;
         self.typed.clear();
         self.is_suspended = false;
         self.wants_to_quit = false;
@@ -159,6 +177,10 @@ impl Input {
                 }
                 EventKind::Type(letter) => _ = self.typed.try_push(letter),
                 EventKind::CStick(axes) => self.c_stick = tilt(axes),
+                EventKind::Walk(axes) => self.walk = tilt(axes),
+                EventKind::Mouse(counts) => self.mouse += Vec2::from_array(counts.map(f32::from)),
+                EventKind::Wheel(notches) => self.wheel = self.wheel.saturating_add(notches),
+                EventKind::FreeLook(is_down) => self.is_free_looking = is_down,
                 EventKind::Stall(_) => {}
                 EventKind::Suspend | EventKind::Quit => {
                     self.consume_all();

@@ -2,21 +2,25 @@
 //!
 //! ```text
 //! version 1             # may be left out
-//! 0     pad 0 1         # also `cstick X Y`; -1 to 1
+//! 0     pad 0 1         # also `cstick X Y` and `walk X Y`; -1 to 1
 //! 60    +Y              # press A B X Y L R ZL ZR START SELECT UP DOWN LEFT RIGHT LR
 //! 66.5  -Y
 //! 90    touch 160 120
 //! 95    untouch
 //! 99    slider 0.5
 //! 99    gyro 0 12.5 0   # degrees a second
+//! 100   mouse 40 -3     # counts, right and up
+//! 100   wheel 1         # notches, away from the player
+//! 110   freelook on     # or `off`
 //! 120   stall 250       # milliseconds that a slow machine left unplayed
 //! 125   suspend         # the controls are lost, as to HOME or to another window
 //! 126   quit            # the window is asked to close
 //! 130   type k          # one letter, in its own case, or `space` or `hash`
 //! ```
 
-use std::fmt::Write;
+use std::fmt::{Display, Write};
 use std::path::Path;
+use std::str::FromStr;
 
 use super::{Buttons, Event, EventKind, FULL, TOUCH_SIZE};
 use crate::base::assets::{Diagnostic, Diagnostics, Storage, TextFile, read_long_text};
@@ -104,9 +108,20 @@ fn event_kind(words: &[&str], statement: &str) -> Result<EventKind, String> {
         )
         .map(|degrees| libm::round(degrees * GYRO_STEPS_PER_DEGREE) as i16)
     };
+    let counts = |word| whole_number(word, i16::MIN, i16::MAX, "a whole number of counts");
     Ok(match *words {
         ["pad", x, y] => EventKind::Pad([axis(x)?, axis(y)?]),
         ["cstick", x, y] => EventKind::CStick([axis(x)?, axis(y)?]),
+        ["walk", x, y] => EventKind::Walk([axis(x)?, axis(y)?]),
+        ["mouse", x, y] => EventKind::Mouse([counts(x)?, counts(y)?]),
+        ["wheel", notches] => EventKind::Wheel(whole_number(
+            notches,
+            i8::MIN,
+            i8::MAX,
+            "a whole number of notches",
+        )?),
+        ["freelook", "on"] => EventKind::FreeLook(true),
+        ["freelook", "off"] => EventKind::FreeLook(false),
         ["touch", x, y] => EventKind::Touch([pixel(x, TOUCH_SIZE[0])?, pixel(y, TOUCH_SIZE[1])?]),
         ["untouch"] => EventKind::Untouch,
         ["suspend"] => EventKind::Suspend,
@@ -128,7 +143,8 @@ fn event_kind(words: &[&str], statement: &str) -> Result<EventKind, String> {
         _ => {
             return Err(format!(
                 "`{}` is not an event: use +BUTTON, -BUTTON, pad X Y, cstick X Y, touch X Y, \
-                 untouch, slider N, gyro X Y Z, stall MS, suspend, quit or type LETTER",
+                 untouch, slider N, gyro X Y Z, walk X Y, mouse X Y, wheel N, freelook on|off, \
+                 stall MS, suspend, quit or type LETTER",
                 words.join(" ")
             ));
         }
@@ -141,6 +157,15 @@ fn number(word: &str, low: f64, high: f64, what: &str) -> Result<f64, String> {
         .ok()
         .filter(|number| (low..=high).contains(number));
     number.ok_or_else(|| format!("`{word}` is not {what}, from {low} to {high}"))
+}
+
+fn whole_number<T: FromStr + Display>(
+    word: &str,
+    low: T,
+    high: T,
+    what: &str,
+) -> Result<T, String> {
+    (word.parse()).map_err(|_| format!("`{word}` is not {what}, from {low} to {high}"))
 }
 
 fn button(name: &str) -> Result<Buttons, String> {
@@ -181,6 +206,11 @@ impl InputRecorder {
             EventKind::Release(button) => writeln!(out, "-{}", button.name()),
             EventKind::Pad([x, y]) => writeln!(out, "pad {} {}", share(x), share(y)),
             EventKind::CStick([x, y]) => writeln!(out, "cstick {} {}", share(x), share(y)),
+            EventKind::Walk([x, y]) => writeln!(out, "walk {} {}", share(x), share(y)),
+            EventKind::Mouse([x, y]) => writeln!(out, "mouse {x} {y}"),
+            EventKind::Wheel(notches) => writeln!(out, "wheel {notches}"),
+            EventKind::FreeLook(true) => writeln!(out, "freelook on"),
+            EventKind::FreeLook(false) => writeln!(out, "freelook off"),
             EventKind::Touch([x, y]) => writeln!(out, "touch {x} {y}"),
             EventKind::Untouch => writeln!(out, "untouch"),
             EventKind::Slider(steps) => writeln!(out, "slider {}", share(steps)),
@@ -251,6 +281,10 @@ mod tests {
                 "0 touch 320 0",
                 "test:1: `320` is not a pixel, from 0 to 319",
             ),
+            (
+                "0 mouse 1.5 0",
+                "test:1: `1.5` is not a whole number of counts, from -32768",
+            ),
             ("0 pad 1", "test:1: `pad 1` is not an event"),
             ("0 type ab", "test:1: `ab` is not `space`, `hash` or one"),
             ("7", "test:1: an event must follow"),
@@ -271,6 +305,10 @@ mod tests {
             button().prop_map(EventKind::Release),
             [-FULL..=FULL, -FULL..=FULL].prop_map(EventKind::Pad),
             [-FULL..=FULL, -FULL..=FULL].prop_map(EventKind::CStick),
+            [-FULL..=FULL, -FULL..=FULL].prop_map(EventKind::Walk),
+            any::<[i16; 2]>().prop_map(EventKind::Mouse),
+            any::<i8>().prop_map(EventKind::Wheel),
+            any::<bool>().prop_map(EventKind::FreeLook),
             [0..320u16, 0..240u16].prop_map(EventKind::Touch),
             prop::sample::select(vec![
                 EventKind::Untouch,

@@ -8,9 +8,9 @@ mod parse;
 mod table;
 mod values;
 
-use crate::app::input::Bindings;
+use crate::app::input::{ActionButtons, Bindings};
 use crate::base::assets::help_text;
-use crate::base::controls::{Buttons, InputAction};
+use crate::base::controls::{Action, HeistAction, InputAction};
 use crate::chat::PlayerName;
 use crate::net::sanitize_name;
 use table::{MAX_STEREO, SETTINGS};
@@ -18,8 +18,6 @@ use values::{OneButton, Values, or_list};
 
 pub use table::{MAX_VOLUME, SettingRow, Settings, SettingsTab, WindowView};
 pub use values::{DIFFICULTIES, Step, ValueLook};
-
-const ACTION_BUTTONS: OneButton = OneButton(Buttons::BINDABLE);
 
 impl Settings {
     /// How far apart the eyes are, from 0 to 1, with the real 3D slider at a position.
@@ -40,6 +38,7 @@ impl Settings {
     pub fn bindings(&self) -> Bindings {
         Bindings {
             buttons: self.buttons,
+            heist_buttons: self.heist_buttons,
             paddle_dash: self.paddle.then_some(self.button_dash),
         }
     }
@@ -49,9 +48,10 @@ impl Settings {
         let key = key.trim().to_ascii_lowercase();
         if let Some(setting) = SETTINGS.iter().find(|setting| setting.key == key) {
             (setting.set)(self, value)
-        } else if let Some(action) = InputAction::ALL.into_iter().find(|it| it.key() == key) {
-            self.buttons.bind(action, ACTION_BUTTONS.read(&key, value)?);
-            Ok(())
+        } else if let Some(result) = set_button(&mut self.buttons, &key, value)
+            .or_else(|| set_button(&mut self.heist_buttons, &key, value))
+        {
+            result
         } else {
             Err(format!("`{key}` is not a setting: {}", help_text::SETTINGS))
         }
@@ -66,13 +66,8 @@ impl Settings {
                 changes.extend(value.map(|value| (setting.key, value)));
             }
         }
-        // Each binding swaps two buttons, so only the whole set reads the same in any order.
-        if self.buttons != old.buttons {
-            for action in InputAction::ALL {
-                let value = ACTION_BUTTONS.to_toml(&self.buttons.of(action));
-                changes.extend(value.map(|value| (action.key(), value)));
-            }
-        }
+        changes.extend(button_changes(&self.buttons, &old.buttons));
+        changes.extend(button_changes(&self.heist_buttons, &old.heist_buttons));
         changes
     }
 
@@ -80,13 +75,42 @@ impl Settings {
     pub fn usage() -> Vec<[String; 2]> {
         let rows =
             (SETTINGS.iter()).map(|it| [format!("{}={}", it.key, (it.usage)()), it.help.into()]);
-        let actions = or_list(InputAction::ALL.map(InputAction::name));
-        rows.chain([[
-            format!("button_ACTION={}", ACTION_BUTTONS.usage()),
-            format!("ACTION is {actions}."),
-        ]])
-        .collect()
+        let at_sea = or_list(InputAction::ALL.map(InputAction::name));
+        let aboard = or_list(HeistAction::ALL.map(HeistAction::name));
+        let buttons = [
+            (InputAction::BUTTONS, format!("At sea, ACTION is {at_sea}.")),
+            (HeistAction::BUTTONS, format!("Aboard, ACTION is {aboard}.")),
+        ];
+        let row = |(buttons, help)| {
+            [
+                format!("button_ACTION={}", OneButton(buttons).usage()),
+                help,
+            ]
+        };
+        rows.chain(buttons.map(row)).collect()
     }
+}
+
+/// Gives an action the button that `value` names. None if `key` is not one of these actions'.
+fn set_button<A: Action, const N: usize>(
+    buttons: &mut ActionButtons<A, N>,
+    key: &str,
+    value: &str,
+) -> Option<Result<(), String>> {
+    let &action = A::TABLE.iter().find(|action| action.key() == key)?;
+    let button = OneButton(A::BUTTONS).read(key, value);
+    Some(button.map(|button| buttons.bind(action, button)))
+}
+
+/// Every action's key and button, if any has changed. Each binding swaps two buttons, so only the
+/// whole set reads the same in any order.
+fn button_changes<A: Action, const N: usize>(
+    new: &ActionButtons<A, N>,
+    old: &ActionButtons<A, N>,
+) -> impl Iterator<Item = (&'static str, String)> {
+    let actions = if new == old { &[] } else { A::TABLE };
+    let value = |action| OneButton(A::BUTTONS).to_toml(&new.of(action));
+    (actions.iter()).filter_map(move |&action| Some((action.key(), value(action)?)))
 }
 
 #[cfg(test)]
@@ -167,6 +191,19 @@ mod tests {
         assert_eq!(fish_after("auto", Step::Up), None);
         assert_eq!(fish_after("auto", Step::Cycle), Some(Some(0)));
         assert_eq!(fish_after("0", Step::Down), None);
+    }
+
+    #[test]
+    fn buttons_aboard_are_written_and_read_back_and_leave_those_at_sea_alone() {
+        let chosen = with(&[("button_use", "y"), ("button_step_left", "ZR")]);
+        assert_eq!(chosen.heist_buttons.of(HeistAction::Mark).name(), "A");
+        assert_eq!(chosen.buttons, Settings::default().buttons);
+        let mut read_back = Settings::default();
+        for (key, value) in chosen.changes_from(&read_back).into_iter().rev() {
+            read_back.set(key, value.trim_matches('"')).unwrap();
+        }
+        assert_eq!(read_back, chosen);
+        assert!(read_back.set("button_use", "LR").is_err());
     }
 
     #[test]

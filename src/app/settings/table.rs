@@ -12,7 +12,7 @@ use super::values::{
     Difficulty, FishCount, MenuValues, Name, OneButton, OneOf, SliderPosition, Step, Switch, UpTo,
     ValueLook, Values,
 };
-use crate::app::input::ButtonMap;
+use crate::app::input::{ButtonMap, HeistButtonMap};
 use crate::base::assets::palette::DEFAULT_STEPS;
 use crate::base::controls::Buttons;
 use crate::chat::PlayerName;
@@ -234,8 +234,9 @@ macro_rules! settings {
         #[derive(Clone, Debug, PartialEq)]
         pub struct Settings {
             $(#[doc = $help] pub $field: $type,)*
-            /// A button for each row of the table in [`crate::base::controls`].
+            /// A button for each row of the tables in [`crate::base::controls`]: at sea, and aboard.
             pub buttons: ButtonMap,
+            pub heist_buttons: HeistButtonMap,
         }
 
         impl Default for Settings {
@@ -243,6 +244,7 @@ macro_rules! settings {
                 Self {
                     $($field: $default,)*
                     buttons: ButtonMap::default(),
+                    heist_buttons: HeistButtonMap::default(),
                 }
             }
         }

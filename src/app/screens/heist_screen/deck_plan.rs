@@ -4,10 +4,10 @@ use std::fmt::Display;
 
 use glam::{Vec2, Vec3Swizzles};
 
-use super::buttons::{CREEP, LOOK, MARK};
+use super::buttons::keycap;
 use super::cutscene;
 use super::inspection_log::InspectionLog;
-use crate::app::input::Buttons;
+use crate::app::input::{Buttons, HeistAction};
 use crate::app::ui::menu::{Icon, MenuArt, NinePatch};
 use crate::app::ui::morse_widgets::{MorseWidgets, draw_marks};
 use crate::app::ui::{
@@ -170,7 +170,8 @@ fn draw_title_card(painter: &mut Painter2d, art: &MenuArt, def: &HeistDef) {
 /// Names the controls that no prompt does.
 fn draw_hints(painter: &mut Painter2d) {
     let keycaps = painter.ui.keycaps;
-    let [look, creep, mark] = [LOOK, CREEP, MARK].map(|button| keycaps.of(button));
+    let [look, creep, mark] =
+        [HeistAction::Look, HeistAction::Creep, HeistAction::Mark].map(|it| keycap(painter.ui, it));
     let hints: [(&dyn Display, _); 4] = [
         (&keycaps.steer, "walk, turn"),
         (

@@ -4,9 +4,9 @@ use std::fmt::Display;
 
 use glam::Vec2;
 
-use super::buttons::{ACT, CREEP, LOOK, REMEMBER, SLEEP};
+use super::buttons::{HeistButtons, keycap};
 use super::cutscene::CutscenePlayer;
-use crate::app::input::Buttons;
+use crate::app::input::{Buttons, HeistAction};
 use crate::app::settings::Settings;
 use crate::app::ui::hud::{Captions, HudNotice};
 use crate::app::ui::morse_widgets::draw_marks;
@@ -32,8 +32,8 @@ const SUSPICION_GLOW_PX: f32 = 34.0;
 pub struct HeistHud {
     /// The `hud` setting, as of the last tick.
     is_on: bool,
-    /// The buttons that are down, to name the way that the player is moving.
-    held: Buttons,
+    /// The name of the way that the player is moving, if it is not the usual one.
+    gait: Option<&'static str>,
     pub notice: HudNotice,
     pub captions: Captions,
 }
@@ -42,7 +42,7 @@ impl HeistHud {
     pub fn new(settings: &Settings) -> Self {
         Self {
             is_on: settings.hud,
-            held: Buttons::empty(),
+            gait: None,
             notice: HudNotice::default(),
             captions: Captions::default(),
         }
@@ -54,9 +54,14 @@ impl HeistHud {
         self.captions = Captions::default();
     }
 
-    pub fn tick(&mut self, held: Buttons, settings: &Settings) {
+    pub fn tick(&mut self, buttons: &HeistButtons, settings: &Settings) {
         self.is_on = settings.hud;
-        self.held = held;
+        let gaits = [
+            (HeistAction::Look, "Looking about"),
+            (HeistAction::Creep, "Creeping"),
+        ];
+        self.gait =
+            (gaits.into_iter()).find_map(|(action, name)| buttons.is_down(action).then_some(name));
         self.notice.tick();
         self.captions.tick(settings.captions);
     }
@@ -137,24 +142,25 @@ impl HeistHud {
     }
 
     fn draw_prompts(&self, painter: &mut Painter2d, heist: &Heist, floor_state: &FloorState) {
-        let keycaps = &painter.ui.keycaps;
+        let ui = painter.ui;
+        let act = keycap(ui, HeistAction::Use);
         let anchor = Vec2::new(MIDDLE, 206.0);
-        let mut offer = |button, verb: &dyn Display| {
-            hud::draw_prompt(painter, anchor, 0.5, keycaps.of(button), verb)
+        let mut offer = |control: &str, verb: &dyn Display| {
+            hud::draw_prompt(painter, anchor, 0.5, control, verb)
         };
         match heist.prompt() {
-            Some(Prompt::Open(_)) => offer(ACT, &"open"),
-            Some(Prompt::Shut(_)) => offer(ACT, &"shut"),
+            Some(Prompt::Open(_)) => offer(act, &"open"),
+            Some(Prompt::Shut(_)) => offer(act, &"shut"),
             Some(Prompt::Hide(object)) => offer(
-                ACT,
+                act,
                 &format_args!("hide ({})", floor_state.floor.objects[object].prop.name),
             ),
-            Some(Prompt::ComeOut) => offer(ACT, &"come out"),
-            Some(Prompt::ClimbUp) => offer(ACT, &"climb up"),
-            Some(Prompt::ClimbDown) => offer(ACT, &"climb down"),
-            Some(Prompt::TakePrize) => offer(ACT, &"take it"),
+            Some(Prompt::ComeOut) => offer(act, &"come out"),
+            Some(Prompt::ClimbUp) => offer(act, &"climb up"),
+            Some(Prompt::ClimbDown) => offer(act, &"climb down"),
+            Some(Prompt::TakePrize) => offer(act, &"take it"),
             Some(Prompt::KeyCode) => offer(
-                Buttons::Y,
+                ui.keycaps.of(Buttons::Y),
                 &format_args!("key {} in morse", floor_state.tapper.revealed()),
             ),
             Some(Prompt::Locked) => painter.text(
@@ -164,8 +170,7 @@ impl HeistHud {
             ),
             None => {}
         }
-        let gaits = [(LOOK, "Looking about"), (CREEP, "Creeping")];
-        if let Some((_, gait)) = gaits.iter().find(|gait| self.held.contains(gait.0)) {
+        if let Some(gait) = self.gait {
             painter.text(Vec2::new(6.0, 226.0), text_style(AIR).with_backing(), gait);
         }
         let verb = match heist.sleep_action() {
@@ -175,7 +180,7 @@ impl HeistHud {
             None => return,
         };
         painter.layer(Layer::Banner, &verb, |painter, verb| {
-            let control = format_args!("Hold {}", painter.ui.keycaps.of(SLEEP));
+            let control = format_args!("Hold {}", keycap(painter.ui, HeistAction::Sleep));
             hud::draw_prompt(painter, Vec2::new(395.0, 226.0), 1.0, control, verb);
         });
     }
@@ -191,7 +196,7 @@ fn draw_prize_caption(painter: &mut Painter2d, heist: &Heist) {
 }
 
 fn draw_memory_gauge(painter: &mut Painter2d, &Exact(left): &Exact<f32>) {
-    let control = format_args!("Hold {}", painter.ui.keycaps.of(REMEMBER));
+    let control = format_args!("Hold {}", keycap(painter.ui, HeistAction::Remember));
     let width = painter.width(control) + painter.width("remember") + 8.0;
     hud::draw_prompt(painter, Vec2::new(395.0, 5.0), 1.0, control, "remember");
     hud::draw_bar(

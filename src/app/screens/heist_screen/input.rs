@@ -2,9 +2,9 @@
 
 use glam::Vec2;
 
-use super::buttons::{ACT, CREEP, LOOK, MARK, REMEMBER};
+use super::buttons::HeistButtons;
 use super::deck_plan;
-use crate::app::input::{Buttons, Event, Input};
+use crate::app::input::{Event, HeistAction, Input};
 use crate::app::settings::Settings;
 use crate::app::ui::MorseKey;
 use crate::app::ui::panel::MORSE_KEY;
@@ -30,8 +30,6 @@ pub struct InputMapper {
     touch: Option<(Vec2, Option<Vec2>)>,
     /// How long the view has been turning, sideways and up or down.
     turning_ticks: [u8; 2],
-    /// The buttons that were down in the last tick of play.
-    pub held: Buttons,
 }
 
 impl InputMapper {
@@ -41,6 +39,7 @@ impl InputMapper {
         &mut self,
         heist: &Heist,
         input: &Input,
+        buttons: &HeistButtons,
         settings: &Settings,
         sleeps: bool,
         pilot: Option<HeistInput>,
@@ -51,44 +50,32 @@ impl InputMapper {
             self.touch = None;
             return pilot;
         };
-        // At a lock the +Control Pad and the touch screen belong to the morse key.
-        let is_keying = heist.prompt() == Some(Prompt::KeyCode);
-        let axis = |less, more| {
-            f32::from(!is_keying)
-                * (f32::from(input.is_down(more)) - f32::from(input.is_down(less)))
-        };
         let pad = input.pad;
-        let looks = input.is_down(LOOK);
+        let looks = buttons.is_down(HeistAction::Look);
         let mut stick = input.c_stick + if looks { pad } else { Vec2::ZERO };
-        stick.y = stick.y * settings.y_sign() + axis(Buttons::DOWN, Buttons::UP) * 0.6;
-        let (drag, tap) = self.track_touch(input.touch.filter(|_| !is_keying));
+        stick.y = stick.y * settings.y_sign() + buttons.tilt() * 0.6;
+        // At a lock the touch screen is the morse key.
+        let (drag, tap) = self.track_touch(input.touch.filter(|_| !buttons.is_keying));
         let pad = if looks { Vec2::ZERO } else { pad };
         let shares = self.accelerate_turn([stick.x != 0.0 || pad.x != 0.0, stick.y != 0.0]);
         let mut look =
             stick * LOOK_RAD * shares + drag * Vec2::new(DRAG_RAD_PER_PX, -DRAG_RAD_PER_PX);
-        let triggers =
-            f32::from(input.is_down(Buttons::ZR)) - f32::from(input.is_down(Buttons::ZL));
-        let own_room = floor_state.room().filter(|_| input.pressed.contains(MARK));
-        self.held = input.held;
+        let own_room = floor_state
+            .room()
+            .filter(|_| buttons.was_pressed(HeistAction::Mark));
         if look == Vec2::ZERO && self.touch.is_none() {
             look.y = -floor_state.player.pitch_rad * LEVELLING * pad.y.abs();
         }
         let or = |own: f32, pilots: f32| if own == 0.0 { pilots } else { own };
         HeistInput {
-            walk: or(pad.y, pilot.walk),
-            strafe: or(
-                or(
-                    axis(Buttons::LEFT, Buttons::RIGHT),
-                    triggers * f32::from(!is_keying),
-                ),
-                pilot.strafe,
-            ),
+            walk: or(or(pad.y, input.walk.y), pilot.walk),
+            strafe: or(or(buttons.step(), input.walk.x), pilot.strafe),
             turn: or(pad.x * shares.x, pilot.turn),
             look: look + pilot.look,
-            creep: input.is_down(CREEP) || pilot.creep,
-            interact: input.pressed.contains(ACT) || pilot.interact,
+            creep: buttons.is_down(HeistAction::Creep) || pilot.creep,
+            interact: buttons.was_pressed(HeistAction::Use) || pilot.interact,
             sleep: sleeps || pilot.sleep,
-            remember: input.is_down(REMEMBER) || pilot.remember,
+            remember: buttons.is_down(HeistAction::Remember) || pilot.remember,
             mark: tap
                 .and_then(|pixel| deck_plan::room_at(&floor_state.floor, pixel))
                 .or(own_room)

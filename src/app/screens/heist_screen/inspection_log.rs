@@ -3,8 +3,8 @@
 
 use glam::Vec2;
 
-use super::buttons::{CREEP, SLEEP};
-use crate::app::input::Input;
+use super::buttons::{HeistButtons, keycap};
+use crate::app::input::{HeistAction, Input};
 use crate::app::ui::{AMBER, INK, IVORY, LINE, PHOSPHOR, Painter2d, Shape, hud, text_style};
 use crate::sim::heist::PerRoom;
 use crate::sim::heist::dimensions::MAX_FLOORS;
@@ -32,8 +32,8 @@ pub struct InspectionLog {
 
 impl InspectionLog {
     /// Notes the player's room, and returns whether their sleep button counts as held.
-    pub fn tick(&mut self, heist: &Heist, input: &Input) -> bool {
-        let is_held = input.is_down(SLEEP);
+    pub fn tick(&mut self, heist: &Heist, input: &Input, buttons: &HeistButtons) -> bool {
+        let is_held = buttons.is_down(HeistAction::Sleep);
         let is_day = heist.sleep_action() == Some(SleepAction::WaitForNight);
         let Some(floor_state) = heist.floor_state().filter(|_| is_day) else {
             self.question = Question::NotAsked;
@@ -50,7 +50,8 @@ impl InspectionLog {
         if let Some((index, room)) = self.index(depth).zip(floor_state.room()) {
             self.seen[index][room] = true;
         }
-        let goes_on = input.pressed.contains(CREEP) || input.pad != Vec2::ZERO;
+        let goes_on =
+            buttons.was_pressed(HeistAction::Creep) || [input.pad, input.walk] != [Vec2::ZERO; 2];
         self.question = match self.question {
             Question::NotAsked if is_held && self.count_unseen(heist, floor_state) != [0; 2] => {
                 Question::Asked
@@ -140,16 +141,11 @@ impl InspectionLog {
             anchor.y += LINE;
         }
 
-        let keycaps = painter.ui.keycaps;
+        let [creep, sleep] =
+            [HeistAction::Creep, HeistAction::Sleep].map(|it| keycap(painter.ui, it));
         let foot = anchor.y + 9.0;
-        hud::draw_prompt(
-            painter,
-            Vec2::new(58.0, foot),
-            0.0,
-            keycaps.of(CREEP),
-            "keep looking",
-        );
-        let again = format_args!("Hold {} again", keycaps.of(SLEEP));
+        hud::draw_prompt(painter, Vec2::new(58.0, foot), 0.0, creep, "keep looking");
+        let again = format_args!("Hold {sleep} again");
         hud::draw_prompt(painter, Vec2::new(342.0, foot), 1.0, again, "end it anyway");
     }
 }

@@ -14,7 +14,6 @@ mod staging;
 #[cfg(test)]
 mod tests;
 
-pub(super) use buttons::CONTROLS;
 #[cfg(test)]
 pub use cutscene::SKIP_BUTTON;
 
@@ -34,6 +33,7 @@ use crate::render::{FrameBuilder, GpuResources, ResourceMark};
 use crate::sim::heist::play::{Heist, HeistAutopilot, HeistPhase};
 use crate::sim::heist::{AssetCache, HeistDef};
 use crate::sim::mission::{Debrief, Medal, Outcome, SceneParams};
+use buttons::HeistButtons;
 use cutscene::CutscenePlayer;
 use hud::HeistHud;
 use input::InputMapper;
@@ -173,17 +173,18 @@ impl HeistScreen {
         if self.cutscene.has_just_darkened(&self.heist) {
             mixer.play(Sound::Bump);
         }
-        let sleeps = self.inspection_log.tick(&self.heist, input);
+        let buttons = HeistButtons::read(&self.heist, input, settings);
+        let sleeps = self.inspection_log.tick(&self.heist, input, &buttons);
         let piloted = self
             .autopilot
             .as_mut()
             .map(|pilot| pilot.input(&self.heist));
-        let mut heist_input = self
-            .input_mapper
-            .map(&self.heist, input, settings, sleeps, piloted);
+        let mut heist_input =
+            self.input_mapper
+                .map(&self.heist, input, &buttons, settings, sleeps, piloted);
         let keyed = input::key_code(&self.heist, input, events, settings, &mut comms.key, mixer);
         heist_input.keyed = keyed.or(heist_input.keyed);
-        let refusal = feedback::answer_presses(&self.heist, input, &heist_input, settings, mixer);
+        let refusal = feedback::answer_presses(&self.heist, &buttons, &heist_input, mixer);
         self.hud.notice = refusal.unwrap_or(self.hud.notice);
 
         self.heist.tick(&heist_input);
@@ -191,7 +192,7 @@ impl HeistScreen {
         let keyed_letters = input::keyed_letters(&comms.key);
         (self.staging).tick(&self.heist, &heist_input, keyed_letters, mixer);
         self.anchorage.tick();
-        self.hud.tick(self.input_mapper.held, settings);
+        self.hud.tick(&buttons, settings);
         sfx::play_ambience(&self.heist, mixer);
         sfx::play_events(&self.heist, &mut self.hud, mixer);
     }

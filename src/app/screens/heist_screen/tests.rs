@@ -190,6 +190,35 @@ fn zr_steps_to_the_right_and_y_marks_the_room_that_one_is_in() {
 }
 
 #[test]
+fn an_action_aboard_follows_its_button_and_zr_stops_stepping_once_it_has_a_job() {
+    let mut rig = HeistRig::when(|heist| heist.floor_state().is_some_and(|it| it.room().is_some()));
+    rig.settings.set("button_mark", "ZR").unwrap();
+    rig.wait(60);
+    let (room, at) = (
+        rig.floor_state().room().unwrap(),
+        rig.floor_state().player.at,
+    );
+    rig.hold(Buttons::Y, 2);
+    assert_eq!(rig.screen.hud.notice.text, "That button has no job");
+    assert_eq!(rig.floor_state().marks[room], RoomMark::Blank);
+    rig.hold(Buttons::ZR, 20);
+    assert_eq!(rig.floor_state().marks[room], RoomMark::Unchanged);
+    assert!(rig.floor_state().player.at.distance(at) < 0.01);
+}
+
+#[test]
+fn a_diagonal_walk_is_at_full_speed_and_turns_nobody() {
+    let mut rig = HeistRig::when(|heist| heist.floor_state().is_some());
+    let player = rig.floor_state().player.clone();
+    rig.tick(&[EventKind::Walk([1000, 1000])]);
+    rig.wait(30);
+    let now = &rig.floor_state().player;
+    assert!(now.speed_fraction() > 0.99 && now.bearing_rad == player.bearing_rad);
+    let ahead = player.gaze().xz();
+    assert!((now.at - player.at).dot(ahead) > 0.3 && (now.at - player.at).dot(ahead.perp()) > 0.3);
+}
+
+#[test]
 fn a_press_that_can_do_nothing_aboard_is_told_why() {
     let mut rig = HeistRig::when(|heist| heist.floor_state().is_some());
     for (button, why) in [
@@ -343,7 +372,10 @@ fn a_player_who_has_been_in_every_room_is_not_asked() {
     loop {
         let screen = &mut rig.screen;
         while !screen.heist.load(&RepoStorage).unwrap() {}
-        screen.inspection_log.tick(&screen.heist, &rig.input);
+        let buttons = HeistButtons::read(&screen.heist, &rig.input, &rig.settings);
+        screen
+            .inspection_log
+            .tick(&screen.heist, &rig.input, &buttons);
         match pilot.input(&screen.heist) {
             input if input.sleep => break,
             input => screen.heist.tick(&input),

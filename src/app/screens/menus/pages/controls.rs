@@ -1,7 +1,6 @@
 //! The pages that choose which button does what, and the card that lists the controls.
 
-use crate::app::input::{Buttons, InputAction};
-use crate::app::screens::heist_screen::CONTROLS;
+use crate::app::input::{Buttons, HeistAction, InputAction};
 use crate::app::screens::menus::context::MenuView;
 use crate::app::screens::menus::layout::PageLayout;
 use crate::app::screens::menus::page::{MenuAction, Page};
@@ -112,7 +111,8 @@ pub fn controls_card(layout: &mut PageLayout, view: &MenuView, is_aboard: bool) 
     let mut rows = vec![(steer, keycaps.steer.to_string())];
     rows.extend(keycaps.look.map(|stick| ("Look about", stick.into())));
     if is_aboard {
-        rows.extend(CONTROLS.map(|(name, button)| (name, keycaps.of(button).into())));
+        let cap = |action| keycaps.of(bindings.heist_buttons.of(action));
+        rows.extend(HeistAction::ALL.map(|action| (action.label(), cap(action).into())));
     } else {
         for action in InputAction::ALL {
             let mut cap = keycaps.of(bindings.of(action)).to_string();
