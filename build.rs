@@ -1,11 +1,11 @@
-//! Lists `romfs/` for the desktop program to embed, and turns away a console build of that program.
+//! Lists `romfs/` for the desktop program and the page to embed, and turns away a console build of those.
 
 use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
 fn main() -> io::Result<()> {
     println!("cargo::rerun-if-changed=build.rs");
-    if env::var_os("CARGO_FEATURE_CLI").is_none() {
+    if env::var_os("CARGO_FEATURE_FRONTEND").is_none() {
         return Ok(());
     }
     if env::var("CARGO_CFG_TARGET_OS").is_ok_and(|os| os == "horizon") {

@@ -5,13 +5,14 @@
 //!
 //! The game knows no clock, file, socket or GPU. A front end hands `Game::tick` the player's events
 //! 60 times a second, and takes back sound, and a `Frame` of plain data for a PICA200 to draw. One
-//! front end is `console/`, on libctru; the other is `desktop`, on a software model of that GPU.
+//! front end is `console/`, on libctru; `desktop` and `web/` use a software model of that GPU.
 //!
 //! Each folder uses only those below it, which `tests/layers.rs` checks:
 //!
 //! | Folder | Holds |
 //! |---|---|
 //! | `desktop` | The desktop front end: the command line, the window and the server |
+//! | `frontend` | What the window and the page share: the clock, the mapping of input, the screens' layout |
 //! | `app` | The game as a player meets it: screens, UI, input, the player's files, frame timing |
 //! | `render` | Draws the state of play into a frame. Fish, particles and the camera are here |
 //! | `gpu` | The frame as data, its command words, and the model of the PICA200 |
@@ -39,6 +40,9 @@ mod chat;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod desktop;
+#[cfg(feature = "frontend")]
+#[doc(hidden)]
+pub mod frontend;
 mod gpu;
 mod net;
 mod render;

@@ -4,8 +4,9 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 /// Each folder of `src/`, and the folders that it may use.
-const LAYERS: [(&str, &str); 9] = [
-    ("desktop", "app render gpu audio net sim chat base"),
+const LAYERS: [(&str, &str); 10] = [
+    ("desktop", "frontend app render gpu audio net sim chat base"),
+    ("frontend", "app render gpu audio net sim chat base"),
     ("app", "render gpu audio net sim chat base"),
     ("render", "gpu sim base"),
     ("gpu", "base"),

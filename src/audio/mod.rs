@@ -26,7 +26,7 @@ mod music;
 mod rendered_sound;
 mod scheduler;
 mod score;
-#[cfg(any(test, feature = "cli"))]
+#[cfg(any(test, feature = "frontend"))]
 mod software_dsp;
 mod sound;
 mod soundtrack;
@@ -45,7 +45,7 @@ pub use intensity::Intensity;
 pub use mixer::{FRIENDLY_SCREWS_VOLUME, Mixer};
 pub use scheduler::{Dsp, Scheduler};
 pub use score::MusicScore;
-#[cfg(any(test, feature = "cli"))]
+#[cfg(any(test, feature = "frontend"))]
 pub use software_dsp::{SoundRenderer, TickSamples};
 pub use sound::Sound;
 pub use soundtrack::{Soundtrack, SoundtrackLoader};

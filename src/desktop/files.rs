@@ -7,8 +7,7 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use crate::app::platform::DiskStorage;
-
-const ROMFS: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/romfs.rs"));
+use crate::frontend::read_embedded_romfs;
 
 const LOCK_RETRY: Duration = Duration::from_millis(2);
 
@@ -19,10 +18,7 @@ impl DiskStorage for DesktopStorage {
         if let Some(folder) = std::env::var_os("HALOCLINE_ROMFS") {
             return fs::read(Path::new(&folder).join(name));
         }
-        let entry = ROMFS.iter().find(|entry| entry.0 == name);
-        entry
-            .map(|entry| entry.1.to_vec())
-            .ok_or_else(|| io::ErrorKind::NotFound.into())
+        read_embedded_romfs(name)
     }
 
     fn link_target(&self, path: &Path) -> io::Result<PathBuf> {

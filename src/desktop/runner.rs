@@ -1,6 +1,7 @@
-//! Runs the game on the software GPU and DSP, and writes the files that a run asks for.
+//! Runs a [`SoftwareConsole`] on this machine's disk and network, and writes the files that a run asks for.
 
 use std::fs::{self, OpenOptions};
+use std::ops::{Deref, DerefMut};
 use std::time::{SystemTime, UNIX_EPOCH};
 
 use super::Outcome;
@@ -9,26 +10,28 @@ use super::outputs::OutputFolder;
 use super::signals::StopSignals;
 use crate::app::platform::disk::refuse_read_only;
 use crate::app::platform::{Diagnostic, Event, Game, Options, Report};
-use crate::app::report::GpuReport;
-use crate::audio::{SoundRenderer, TickSamples};
-use crate::gpu::frame::{Frame, STREAM_BYTES};
-use crate::gpu::pica::Pica;
-use crate::render::TOP_SIZE;
+use crate::frontend::SoftwareConsole;
 
 /// A run on the desktop, with or without a window.
 pub struct Runner {
-    pub game: Game,
-    /// The GPU, whose screens hold the last frame drawn.
-    pub pica: Pica,
-    /// The last frame drawn.
-    pub frame: Frame,
+    pub console: SoftwareConsole,
     /// Ctrl-C and SIGTERM, which end the run early once their handlers are installed.
     pub(super) signals: StopSignals,
-    /// The last tick's sound. A tick of loading has none, and neither has a muted game.
-    pub samples: Option<TickSamples>,
-    dsp: SoundRenderer,
-    stream: Vec<u32>,
     outputs: Option<OutputFolder>,
+}
+
+impl Deref for Runner {
+    type Target = SoftwareConsole;
+
+    fn deref(&self) -> &SoftwareConsole {
+        &self.console
+    }
+}
+
+impl DerefMut for Runner {
+    fn deref_mut(&mut self) -> &mut SoftwareConsole {
+        &mut self.console
+    }
 }
 
 impl Runner {
@@ -68,13 +71,8 @@ impl Runner {
             }
         }
         Ok(Self {
-            game,
-            pica: Pica::new()?,
-            frame: Frame::default(),
+            console: SoftwareConsole::new(game)?,
             signals: StopSignals::default(),
-            samples: None,
-            dsp: SoundRenderer::default(),
-            stream: vec![0; STREAM_BYTES / 4],
             outputs,
         })
     }
@@ -85,34 +83,11 @@ impl Runner {
     }
 
     pub fn tick(&mut self, events: &[Event]) -> Outcome {
-        self.game.tick(events)?;
-        self.samples = self.dsp.render(self.game.sound())?;
-        if let Some((outputs, samples)) = self.outputs.as_mut().zip(self.samples.as_ref()) {
+        self.console.tick(events)?;
+        if let Some((outputs, samples)) = self.outputs.as_mut().zip(self.console.samples.as_ref()) {
             outputs.add_sound(samples)?;
         }
         Ok(())
-    }
-
-    /// Builds a frame of the game's present state, and draws it.
-    pub fn draw(&mut self) -> Outcome {
-        self.game.draw(&mut self.frame, &mut self.stream);
-        Ok(self
-            .pica
-            .run(&self.frame, bytemuck::cast_slice(&self.stream))?)
-    }
-
-    /// Like [`Self::draw`], but only checks the frame and counts its work.
-    #[cfg(any(test, feature = "bench"))]
-    pub fn count(&mut self) -> Outcome {
-        self.game.draw(&mut self.frame, &mut self.stream);
-        let stream = bytemuck::cast_slice(&self.stream);
-        Ok(self.pica.count(&self.frame, stream)?)
-    }
-
-    /// The last frame's fill for the costlier eye, in screens.
-    pub fn fill_screens(&self) -> f32 {
-        let [left, right, _] = self.pica.fill();
-        left.max(right) as f32 / TOP_SIZE.element_product()
     }
 
     /// Writes the player's files, and what `--record` and `--out` ask for, from the last frame drawn.
@@ -134,9 +109,8 @@ impl Runner {
         if let Some(why) = self.game.failure() {
             return Err(why.into());
         }
-        let mut report = self.game.report(&self.frame.cost());
-        if let Some(report) = &mut report {
-            report.frame.gpu = Some(GpuReport::new(self.fill_screens(), &self.pica.work()));
+        let report = self.report();
+        if let Some(report) = &report {
             // `run` shows no screen, so the notices go to standard error.
             report.notices.iter().for_each(super::print_error);
         }

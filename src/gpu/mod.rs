@@ -2,6 +2,6 @@
 //! draws and checks one.
 
 pub mod frame;
-#[cfg(feature = "cli")]
+#[cfg(feature = "frontend")]
 pub mod pica;
 pub mod timing;

@@ -4,9 +4,11 @@
 //! [`Event`]s, plays its [sound](Game::sound), and carries out the [`frame::Frame`] that it
 //! draws. If it has a clock, it then [says what that took](Game::record_timing).
 
+#[cfg(not(target_family = "wasm"))]
 mod sockets;
 mod worker;
 
+#[cfg(not(target_family = "wasm"))]
 pub use sockets::Sockets;
 pub use worker::WorkerThread;
 

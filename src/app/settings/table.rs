@@ -170,7 +170,11 @@ pub enum WindowView {
 impl WindowView {
     const ALL: [Self; 3] = [Self::Mono, Self::Anaglyph, Self::SideBySide];
 
-    fn key(self) -> &'static str {
+    pub fn next(self) -> Self {
+        Self::ALL[(self as usize + 1) % Self::ALL.len()]
+    }
+
+    pub fn key(self) -> &'static str {
         match self {
             Self::Mono => "mono",
             Self::Anaglyph => "anaglyph",

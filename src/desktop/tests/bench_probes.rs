@@ -52,13 +52,24 @@ fn probe_frames() -> Vec<ProbeFrame> {
     let mut shown: Option<Screenshot> = None;
     while let Some(run) = probe::bench_probes(&runner.game).run() {
         let stage = run.current();
-        runner.game.draw(&mut runner.frame, &mut stream);
+        runner
+            .console
+            .game
+            .draw(&mut runner.console.frame, &mut stream);
         let bytes = bytemuck::cast_slice(&stream);
         if let Some(&known) = frames.iter().find(|it| it.stage == stage) {
-            runner.pica.validate(&runner.frame, bytes).unwrap();
+            runner
+                .console
+                .pica
+                .validate(&runner.console.frame, bytes)
+                .unwrap();
             frames.push(known);
         } else {
-            runner.pica.run(&runner.frame, bytes).unwrap();
+            runner
+                .console
+                .pica
+                .run(&runner.console.frame, bytes)
+                .unwrap();
             let picture = runner.pica.screenshot(RenderTarget::Left);
             // The loading screen's water darkens slowly.
             let before = shown.iter().flat_map(|it| &it.rgb);

@@ -3,6 +3,7 @@
 use std::error::Error;
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread::{self, JoinHandle};
+use std::time::Instant;
 
 use super::main_loop::MainLoop;
 use super::messages::GameMessage;
@@ -12,6 +13,7 @@ use crate::app::platform::{Diagnostic, Options, Report};
 use crate::app::settings::Settings;
 use crate::desktop::Outcome;
 use crate::desktop::runner::Runner;
+use crate::frontend::DeviceEvent;
 use crate::gpu::pica::Pica;
 
 /// The window's handle to the game thread.
@@ -50,6 +52,16 @@ impl GameThread {
 
     pub fn send(&self, message: GameMessage) {
         let _ = self.sender.send(message);
+    }
+
+    /// Sends input from another thread, and says whether the game is still there to take it.
+    pub fn input_sender(&self) -> impl Fn(DeviceEvent) -> bool + Send + use<> {
+        let sender = self.sender.clone();
+        move |event| {
+            sender
+                .send(GameMessage::Input(Instant::now(), event))
+                .is_ok()
+        }
     }
 
     /// Ends play, and waits for the files and the report.

@@ -2,30 +2,23 @@
 //!
 //! Each job that must not wait for another has a thread, and `messages` pass between them:
 //!
-//! - `event_loop`, on the main thread, timestamps input from `keyboard`, `stylus`, `mouse_c_stick`
-//!   and `gamepad`.
-//! - `game_thread` owns the game. Its `main_loop` ticks it by the `clock`.
-//! - `render_thread` runs the software GPU, and shows its screens through `layout` and `compositor`.
-//! - `speaker` feeds the sound device through `resampler`, and `reconnect` waits for a missing one.
+//! - `event_loop`, on the main thread, timestamps what `device_events` makes of the window's input.
+//!   `gamepad` does the same for gamepads.
+//! - `game_thread` owns the game. Its `main_loop` ticks it, and `status` tells the window how to be.
+//! - `render_thread` runs the software GPU, and shows its screens.
+//! - `speaker` feeds the sound device, and `reconnect` waits for a missing one.
 
-mod clock;
-mod compositor;
+mod device_events;
 mod event_loop;
-mod focus;
 mod game_thread;
 mod gamepad;
-mod keyboard;
-mod layout;
 mod main_loop;
 mod messages;
-mod mouse_c_stick;
-mod pad_state;
+mod mouse_capture;
 mod reconnect;
 mod render_thread;
-mod resampler;
 mod speaker;
 mod status;
-mod stylus;
 
 use std::fmt::Display;
 use std::io::{self, Write};

@@ -8,10 +8,10 @@ use std::time::{Duration, Instant};
 
 use winit::window::Window;
 
-use super::compositor::{BORDER_COLOUR, Compositor};
-use super::layout::WindowLayout;
 use crate::app::platform::{FrameTiming, Game};
 use crate::desktop::Outcome;
+use crate::frontend::WindowLayout;
+use crate::frontend::compositor::{BORDER_COLOUR, Compositor};
 use crate::gpu::frame::{Frame, STREAM_BYTES};
 use crate::gpu::pica::Pica;
 

@@ -11,11 +11,10 @@ use cpal::{
 };
 
 use super::reconnect::Reconnect;
-use super::resampler::Resampler;
 use super::warn_missing;
-use crate::app::platform::SAMPLES_PER_TICK;
 use crate::base::maths::FastMinMax;
 use crate::desktop::Outcome;
+use crate::frontend::{Resampler, TickSamples};
 
 /// The device's buffer: short enough for the morse key, and long enough for a busy machine.
 const BUFFER_MS: u32 = 8;
@@ -27,8 +26,6 @@ const ERRORS_PER_TICK: usize = 4;
 const REFUSED_TICKS: u32 = 300;
 /// A device that is missing is looked for this often.
 const RETRY_EVERY: Duration = Duration::from_secs(1);
-
-type TickSamples = [[i16; 2]; SAMPLES_PER_TICK];
 
 /// Where the sound goes.
 pub enum Speaker {

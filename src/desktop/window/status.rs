@@ -6,19 +6,19 @@ use winit::event_loop::EventLoopProxy;
 
 use super::messages::UserEvent;
 use crate::app::platform::Game;
+use crate::frontend::{LivePlay, WindowStatus};
 
 /// The rates in the title bar are counted over this long.
 const RATE_INTERVAL: Duration = Duration::from_secs(2);
 
-/// Tells the window the frame and tick rates, whether a menu or text entry is open, and when play
+/// Tells the window the frame and tick rates, each change of its status, and when play
 /// has ended, even by a panic.
 pub struct StatusReporter {
     proxy: EventLoopProxy<UserEvent>,
     since: Instant,
     pub ticks: u32,
     pub frames: u32,
-    is_in_menu: bool,
-    is_typing: bool,
+    sent: Option<WindowStatus>,
 }
 
 impl StatusReporter {
@@ -28,8 +28,7 @@ impl StatusReporter {
             since: Instant::now(),
             ticks: 0,
             frames: 0,
-            is_in_menu: false,
-            is_typing: false,
+            sent: None,
         }
     }
 
@@ -39,14 +38,13 @@ impl StatusReporter {
         self.frames = 0;
     }
 
-    pub fn update(&mut self, now: Instant, game: &Game) {
-        let is_in_menu = game.is_in_menu();
-        let is_typing = game.is_typing();
-        if std::mem::replace(&mut self.is_typing, is_typing) != is_typing {
-            let _ = self.proxy.send_event(UserEvent::Typing(is_typing));
+    pub fn update(&mut self, now: Instant, play: &mut LivePlay, game: &Game) {
+        let status = play.status(game);
+        if self.sent.replace(status) != Some(status) {
+            let _ = self.proxy.send_event(UserEvent::Status(status));
         }
-        if std::mem::replace(&mut self.is_in_menu, is_in_menu) != is_in_menu {
-            let _ = self.proxy.send_event(UserEvent::InMenu(is_in_menu));
+        if play.take_full_screen_toggle() {
+            let _ = self.proxy.send_event(UserEvent::ToggleFullScreen);
         }
         let span = now.saturating_duration_since(self.since);
         if span >= RATE_INTERVAL {

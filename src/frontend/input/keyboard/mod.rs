@@ -1,11 +1,10 @@
 //! The keyboard as the console's controls, and the window's own keys.
 //!
-//! winit can't say what a key is labelled until it is pressed. So hints name only what every keyboard
+//! A window can't say what a key is labelled until it is pressed. So hints name only what every keyboard
 //! has printed on a key of its own: letters, digits, and keys such as Enter. Punctuation is no use to
 //! them, since it moves between layouts and often needs Shift.
 
-use winit::keyboard::{Key, KeyCode, NamedKey, PhysicalKey};
-
+use super::WindowCommand;
 use super::pad_state::PadState;
 use crate::app::platform::{Buttons, Keycaps};
 
@@ -34,27 +33,35 @@ pub const KEYCAPS: Keycaps = Keycaps {
 };
 
 /// The keys that type a character: that character, its place on a US keyboard, and its role.
-const CHARACTER_KEYS: [(char, KeyCode, KeyRole); 20] = [
-    ('w', KeyCode::KeyW, KeyRole::Button(Buttons::X)),
-    ('s', KeyCode::KeyS, KeyRole::Button(Buttons::B)),
-    ('e', KeyCode::KeyE, KeyRole::Button(Buttons::R)),
-    ('f', KeyCode::KeyF, KeyRole::Button(Buttons::LR)),
-    ('m', KeyCode::KeyM, KeyRole::Button(Buttons::Y)),
-    ('y', KeyCode::KeyY, KeyRole::Button(Buttons::Y)),
-    ('q', KeyCode::KeyQ, KeyRole::Button(Buttons::SELECT)),
-    ('p', KeyCode::KeyP, KeyRole::Button(Buttons::DOWN)),
-    ('.', KeyCode::Period, KeyRole::Button(Buttons::DOWN)),
-    ('n', KeyCode::KeyN, KeyRole::Button(Buttons::RIGHT)),
-    ('/', KeyCode::Slash, KeyRole::Button(Buttons::RIGHT)),
-    ('1', KeyCode::Digit1, KeyRole::Button(Buttons::ZL)),
-    ('2', KeyCode::Digit2, KeyRole::Button(Buttons::ZR)),
-    ('i', KeyCode::KeyI, KeyRole::Look([0.0, 1.0])),
-    ('j', KeyCode::KeyJ, KeyRole::Look([-1.0, 0.0])),
-    ('k', KeyCode::KeyK, KeyRole::Look([0.0, -1.0])),
-    ('l', KeyCode::KeyL, KeyRole::Look([1.0, 0.0])),
-    ('v', KeyCode::KeyV, KeyRole::NextView),
-    ('[', KeyCode::BracketLeft, KeyRole::Slider(-1)),
-    (']', KeyCode::BracketRight, KeyRole::Slider(1)),
+const CHARACTER_KEYS: [(char, &str, KeyRole); 20] = [
+    ('w', "KeyW", KeyRole::Button(Buttons::X)),
+    ('s', "KeyS", KeyRole::Button(Buttons::B)),
+    ('e', "KeyE", KeyRole::Button(Buttons::R)),
+    ('f', "KeyF", KeyRole::Button(Buttons::LR)),
+    ('m', "KeyM", KeyRole::Button(Buttons::Y)),
+    ('y', "KeyY", KeyRole::Button(Buttons::Y)),
+    ('q', "KeyQ", KeyRole::Button(Buttons::SELECT)),
+    ('p', "KeyP", KeyRole::Button(Buttons::DOWN)),
+    ('.', "Period", KeyRole::Button(Buttons::DOWN)),
+    ('n', "KeyN", KeyRole::Button(Buttons::RIGHT)),
+    ('/', "Slash", KeyRole::Button(Buttons::RIGHT)),
+    ('1', "Digit1", KeyRole::Button(Buttons::ZL)),
+    ('2', "Digit2", KeyRole::Button(Buttons::ZR)),
+    ('i', "KeyI", KeyRole::Look([0.0, 1.0])),
+    ('j', "KeyJ", KeyRole::Look([-1.0, 0.0])),
+    ('k', "KeyK", KeyRole::Look([0.0, -1.0])),
+    ('l', "KeyL", KeyRole::Look([1.0, 0.0])),
+    ('v', "KeyV", KeyRole::Window(WindowCommand::NextView)),
+    (
+        '[',
+        "BracketLeft",
+        KeyRole::Window(WindowCommand::MoveSlider(-1)),
+    ),
+    (
+        ']',
+        "BracketRight",
+        KeyRole::Window(WindowCommand::MoveSlider(1)),
+    ),
 ];
 /// The letters that were chosen for their meaning. Another Latin letter in their place has no role.
 const MNEMONICS: &str = "myqpnv";
@@ -68,12 +75,7 @@ pub enum KeyRole {
     Tilt([f32; 2]),
     /// Tilts the C-stick, likewise.
     Look([f32; 2]),
-    /// Moves the 3D slider by this many notches.
-    Slider(i8),
-    /// Goes to the next view.
-    NextView,
-    /// Enters or leaves full screen.
-    FullScreen,
+    Window(WindowCommand),
 }
 
 impl KeyRole {
@@ -81,12 +83,11 @@ impl KeyRole {
     ///
     /// What a key types comes first. One whose character has no role takes the role of its place on
     /// a US keyboard, which is what keyboards for other alphabets have printed there as well.
-    pub fn of(place: PhysicalKey, meaning: &Key) -> Option<Self> {
-        let typed = match meaning {
-            Key::Named(name) => return Self::named(*name),
-            Key::Character(text) => text.parse().ok().as_ref().map(char::to_ascii_lowercase),
-            Key::Dead(_) | Key::Unidentified(_) => None,
-        };
+    pub fn of(place: &str, meaning: &str) -> Option<Self> {
+        let typed = meaning.parse().ok().as_ref().map(char::to_ascii_lowercase);
+        if typed.is_none_or(|it| it == ' ') && !matches!(meaning, "Dead" | "Unidentified") {
+            return Self::named(meaning);
+        }
         let is_latin = typed.is_some_and(|typed| typed.is_ascii_alphabetic());
         let by_character = CHARACTER_KEYS.iter().find(|key| Some(key.0) == typed);
         let by_place = (CHARACTER_KEYS.iter())
@@ -110,18 +111,18 @@ impl KeyRole {
         }
     }
 
-    fn named(name: NamedKey) -> Option<Self> {
+    fn named(name: &str) -> Option<Self> {
         Some(match name {
-            NamedKey::ArrowLeft => Self::Tilt([-1.0, 0.0]),
-            NamedKey::ArrowRight => Self::Tilt([1.0, 0.0]),
-            NamedKey::ArrowUp => Self::Tilt([0.0, 1.0]),
-            NamedKey::ArrowDown => Self::Tilt([0.0, -1.0]),
-            NamedKey::Space => Self::Button(Buttons::A),
-            NamedKey::Enter => Self::Button(Buttons::UP),
-            NamedKey::Backspace => Self::Button(Buttons::LEFT),
-            NamedKey::Tab => Self::Button(Buttons::L),
-            NamedKey::Escape => Self::Button(Buttons::START),
-            NamedKey::F11 => Self::FullScreen,
+            "ArrowLeft" => Self::Tilt([-1.0, 0.0]),
+            "ArrowRight" => Self::Tilt([1.0, 0.0]),
+            "ArrowUp" => Self::Tilt([0.0, 1.0]),
+            "ArrowDown" => Self::Tilt([0.0, -1.0]),
+            " " => Self::Button(Buttons::A),
+            "Enter" => Self::Button(Buttons::UP),
+            "Backspace" => Self::Button(Buttons::LEFT),
+            "Tab" => Self::Button(Buttons::L),
+            "Escape" => Self::Button(Buttons::START),
+            "F11" => Self::Window(WindowCommand::FullScreen),
             _ => return None,
         })
     }
@@ -129,16 +130,16 @@ impl KeyRole {
 
 /// The keys that are down, each with the role that it had when it was pressed.
 #[derive(Default)]
-pub struct Keyboard(Vec<(PhysicalKey, KeyRole)>);
+pub struct Keyboard(Vec<(String, KeyRole)>);
 
 impl Keyboard {
-    pub fn press(&mut self, key: PhysicalKey, role: KeyRole) {
-        self.release(key);
+    pub fn press(&mut self, key: String, role: KeyRole) {
+        self.release(&key);
         self.0.push((key, role));
     }
 
-    pub fn release(&mut self, key: PhysicalKey) {
-        self.0.retain(|&(down, _)| down != key);
+    pub fn release(&mut self, key: &str) {
+        self.0.retain(|(down, _)| down != key);
     }
 
     /// The buttons and sticks that the keys hold between them. Opposite keys cancel.
@@ -150,7 +151,7 @@ impl Keyboard {
                 KeyRole::Button(button) => pad_state.held |= button,
                 KeyRole::Tilt(tilt) => pad_state.pad = add(pad_state.pad, tilt),
                 KeyRole::Look(tilt) => pad_state.c_stick = add(pad_state.c_stick, tilt),
-                KeyRole::Slider(_) | KeyRole::NextView | KeyRole::FullScreen => {}
+                KeyRole::Window(_) => {}
             }
         }
         pad_state.pad = pad_state.pad.map(|tilt| tilt.clamp(-1.0, 1.0));

@@ -1,8 +1,8 @@
 //! Turns a drag anywhere outside the touch screen into a tilt of the C-stick.
 
-use super::layout::WindowLayout;
 use super::pad_state::PadState;
 use super::stylus::Pointer;
+use crate::frontend::layout::WindowLayout;
 
 /// A drag of this share of the top screen's height is a full tilt.
 const FULL_TILT_SHARE: f64 = 0.3;

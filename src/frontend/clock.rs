@@ -2,7 +2,7 @@
 //!
 //! A tick is played when its sixtieth of a second has ended, so all that was done in it is known.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use crate::app::platform::{Event, EventKind, EventQueue};
 use crate::base::maths::TICKS_PER_SECOND;
@@ -12,65 +12,72 @@ const MAX_CATCH_UP: Duration = Duration::from_millis(500);
 
 /// The time of play, and the actions that wait for their tick.
 pub struct Clock {
-    /// Tick times are computed from this instant, not accumulated, so that no rounding error builds
+    /// Tick times are computed from this time, not accumulated, so that no rounding error builds
     /// up.
-    origin: Instant,
+    origin: Duration,
     ticks: u64,
-    /// The queue's times are counted from this instant.
-    epoch: Instant,
+    /// The last time that [`Self::take_stall`] was asked about.
+    polled: Duration,
     queue: EventQueue,
 }
 
 impl Clock {
-    pub fn new(now: Instant) -> Self {
+    pub fn new(now: Duration) -> Self {
         Self {
             origin: now,
             ticks: 0,
-            epoch: now,
+            polled: now,
             queue: EventQueue::default(),
         }
     }
 
     /// Starts the next tick at this time. Actions queued earlier fall at its start.
-    pub fn restart(&mut self, at: Instant) {
+    pub fn restart(&mut self, at: Duration) {
         self.origin = at;
         self.ticks = 0;
+        self.polled = at;
     }
 
     /// Queues an action for the tick that it arrived in.
-    pub fn push(&mut self, at: Instant, kind: EventKind) {
-        self.queue
-            .push(at.saturating_duration_since(self.epoch), kind);
+    pub fn push(&mut self, at: Duration, kind: EventKind) {
+        self.queue.push(at, kind);
     }
 
     /// When the next tick is due.
-    pub fn deadline(&self) -> Instant {
+    pub fn deadline(&self) -> Duration {
         self.start_of(self.ticks + 1)
     }
 
+    /// How late the next tick is, leaving out any time that an earlier call has counted.
+    pub fn take_stall(&mut self, now: Duration) -> Duration {
+        let polled = std::mem::replace(&mut self.polled, now);
+        now.saturating_sub(self.deadline().max(polled))
+    }
+
     /// Whether the tick after the next is due as well.
-    pub fn is_behind(&self, now: Instant) -> bool {
+    pub fn is_behind(&self, now: Duration) -> bool {
         now >= self.start_of(self.ticks + 2)
     }
 
     /// The events of the next tick, if it is due.
-    pub fn tick(&mut self, now: Instant) -> Option<&[Event]> {
-        if now.checked_duration_since(self.deadline())? > MAX_CATCH_UP {
-            self.restart(now - MAX_CATCH_UP);
+    pub fn tick(&mut self, now: Duration) -> Option<&[Event]> {
+        if now.checked_sub(self.deadline())? > MAX_CATCH_UP {
+            self.origin = now - MAX_CATCH_UP;
+            self.ticks = 0;
         }
         let (start, end) = (self.start_of(self.ticks), self.deadline());
         self.ticks += 1;
-        Some(self.queue.tick(start - self.epoch..end - self.epoch))
+        Some(self.queue.tick(start..end))
     }
 
     /// Takes every queued action, for a tick of loading, which does not follow the clock.
-    pub fn flush(&mut self, now: Instant) -> &[Event] {
-        let end = now.saturating_duration_since(self.epoch) + Duration::from_nanos(1);
+    pub fn flush(&mut self, now: Duration) -> &[Event] {
+        let end = now + Duration::from_nanos(1);
         let length = Duration::from_secs(1) / TICKS_PER_SECOND;
         self.queue.tick(end.saturating_sub(length)..end)
     }
 
-    fn start_of(&self, tick: u64) -> Instant {
+    fn start_of(&self, tick: u64) -> Duration {
         self.origin + Duration::from_secs(tick) / TICKS_PER_SECOND
     }
 }
@@ -89,7 +96,7 @@ mod tests {
 
     #[test]
     fn a_press_during_a_load_goes_to_the_load_and_not_to_the_first_tick_after_it() {
-        let start = Instant::now();
+        let start = Duration::ZERO;
         let mut clock = Clock::new(start);
         clock.push(start + ms(40), PRESS);
         let last = clock.flush(start + ms(41)).last();
@@ -99,7 +106,7 @@ mod tests {
     }
 
     /// The events of each tick that is due.
-    fn due(clock: &mut Clock, now: Instant) -> Vec<Vec<(i16, EventKind)>> {
+    fn due(clock: &mut Clock, now: Duration) -> Vec<Vec<(i16, EventKind)>> {
         let pair = |event: &Event| (event.moment, event.kind);
         std::iter::from_fn(|| Some(clock.tick(now)?.iter().map(pair).collect())).collect()
     }
@@ -107,7 +114,7 @@ mod tests {
     #[test]
     fn an_hour_has_sixty_ticks_a_second_however_seldom_the_clock_is_read() {
         for step_ms in [9, 40, 450] {
-            let start = Instant::now();
+            let start = Duration::ZERO;
             let mut clock = Clock::new(start);
             let ticks: usize = (1..=3_600_000 / step_ms)
                 .map(|step| due(&mut clock, start + ms(step * step_ms)).len())
@@ -118,7 +125,7 @@ mod tests {
 
     #[test]
     fn a_mark_keeps_its_length_when_its_ticks_are_played_late() {
-        let start = Instant::now();
+        let start = Duration::ZERO;
         let mut clock = Clock::new(start);
         clock.push(start + ms(21), PRESS);
         clock.push(start + ms(62), RELEASE);
@@ -130,7 +137,7 @@ mod tests {
 
     #[test]
     fn a_long_stall_is_cut_short_and_loses_no_action() {
-        let start = Instant::now();
+        let start = Duration::ZERO;
         let mut clock = Clock::new(start);
         clock.push(start + ms(900), RELEASE);
         let ticks = due(&mut clock, start + ms(60_000));
@@ -140,7 +147,7 @@ mod tests {
 
     #[test]
     fn of_the_ticks_that_are_due_only_the_last_is_not_behind() {
-        let start = Instant::now();
+        let start = Duration::ZERO;
         let mut clock = Clock::new(start);
         let now = start + ms(55);
         let behind = std::iter::from_fn(|| {
@@ -152,7 +159,7 @@ mod tests {
 
     #[test]
     fn a_release_never_overtakes_its_press() {
-        let start = Instant::now();
+        let start = Duration::ZERO;
         let mut clock = Clock::new(start);
         clock.push(start + ms(11), PRESS);
         clock.push(start + ms(9), RELEASE);

@@ -1,6 +1,6 @@
 //! The mouse, or one finger, as the stylus.
 
-use super::layout::WindowLayout;
+use crate::frontend::layout::WindowLayout;
 
 /// Something that can press the screen.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

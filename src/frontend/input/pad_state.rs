@@ -1,4 +1,4 @@
-//! The state of the console's buttons and sticks, as one desktop device or several give it.
+//! The state of the console's buttons and sticks, as one device or several give it.
 
 use crate::app::platform::Buttons;
 

@@ -1,0 +1,180 @@
+//! Play in real time: takes what the player does, and says which ticks are due.
+//!
+//! Times are counted from any one fixed moment.
+
+use std::time::Duration;
+
+use super::clock::Clock;
+use super::input::{DeviceEvent, InputMapper, WindowCommand};
+use super::layout::WindowLayout;
+use crate::app::platform::{Event, EventKind, FULL, Game, WindowView};
+use crate::sim::mission::Scene;
+
+/// Key presses from the bottom of the 3D slider to its top.
+const SLIDER_NOTCHES: i8 = 10;
+
+/// What the window should be like just now.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct WindowStatus {
+    pub view: WindowView,
+    /// The 3D slider, from 0 to 1, or the setting that overrules it.
+    pub slider: f32,
+    /// Whether a text field is open.
+    pub is_typing: bool,
+    /// Whether the mouse should be hidden and held, to send [`DeviceEvent::MouseMotion`].
+    pub wants_mouse: bool,
+}
+
+/// A tick to be run.
+pub struct DueTick<'a> {
+    pub events: &'a [Event],
+    /// Whether it does some loading, and so takes no time on the clock of play.
+    pub is_loading: bool,
+}
+
+pub struct LivePlay {
+    clock: Clock,
+    mapper: InputMapper,
+    layout: WindowLayout,
+    slider_notch: i8,
+    /// False for a script, the autopilot and the bench, which play on behind another window.
+    is_attended: bool,
+    was_loading: bool,
+    wants_full_screen_toggle: bool,
+}
+
+impl LivePlay {
+    pub fn new(game: &mut Game, now: Duration) -> Self {
+        let options = game.options();
+        let mut play = Self {
+            is_attended: options.input.is_none()
+                && !options.autopilot
+                && options.scene != Scene::Bench,
+            clock: Clock::new(now),
+            layout: WindowLayout::new([0, 0], game.settings().view),
+            mapper: InputMapper::new(game),
+            slider_notch: SLIDER_NOTCHES,
+            was_loading: false,
+            wants_full_screen_toggle: false,
+        };
+        play.report_slider(now);
+        play
+    }
+
+    /// Where the screens lie.
+    pub fn layout(&self) -> WindowLayout {
+        self.layout
+    }
+
+    /// Lays the screens out in a window of this size.
+    pub fn resize(&mut self, window: [u32; 2]) {
+        self.layout = WindowLayout::new(window, self.layout.view);
+    }
+
+    /// Says where the screens are, for a front end that places them itself. It must say so again
+    /// whenever the view changes.
+    pub fn set_layout(&mut self, layout: WindowLayout) {
+        self.layout = WindowLayout {
+            view: self.layout.view,
+            ..layout
+        };
+    }
+
+    /// Takes what the player did at this time.
+    pub fn handle(&mut self, at: Duration, event: DeviceEvent, game: &mut Game) {
+        let (clock, is_attended) = (&mut self.clock, self.is_attended);
+        let command = self.mapper.handle(event, game, &self.layout, |kind| {
+            if is_attended || kind != EventKind::Suspend {
+                clock.push(at, kind);
+            }
+        });
+        if let Some(command) = command {
+            self.obey(at, command);
+        }
+    }
+
+    /// Does what a key of the window's own, or a button of the page, asks for.
+    pub fn obey(&mut self, at: Duration, command: WindowCommand) {
+        match command {
+            WindowCommand::MoveSlider(_) if self.layout.view == WindowView::Mono => {}
+            WindowCommand::MoveSlider(notches) => {
+                self.slider_notch =
+                    (self.slider_notch.saturating_add(notches)).clamp(0, SLIDER_NOTCHES);
+                self.report_slider(at);
+            }
+            WindowCommand::NextView => {
+                self.layout = WindowLayout::new(self.layout.window, self.layout.view.next());
+                self.report_slider(at);
+            }
+            WindowCommand::FullScreen => self.wants_full_screen_toggle ^= true,
+        }
+    }
+
+    /// The player has asked to close the window. Returns whether it may close at once: otherwise
+    /// the game asks first if play would be lost, and then ends.
+    pub fn request_close(&mut self, at: Duration) -> bool {
+        self.clock.push(at, EventKind::Quit);
+        !self.is_attended
+    }
+
+    /// When the next tick is due.
+    pub fn deadline(&self, game: &Game) -> Duration {
+        if game.is_loading() || self.was_loading {
+            return Duration::ZERO;
+        }
+        self.clock.deadline()
+    }
+
+    /// The next tick, if it is due. Hand over every event from before `now` first. Loading runs flat
+    /// out, so after a tick of that, show a frame if it is time for one, and read the clock again.
+    pub fn next_tick(&mut self, now: Duration, game: &mut Game) -> Option<DueTick<'_>> {
+        let is_loading = game.is_loading();
+        if std::mem::replace(&mut self.was_loading, is_loading) {
+            self.clock.restart(now);
+        }
+        if game.is_over() {
+            return None;
+        }
+        game.wake(self.clock.take_stall(now).as_millis() as u64);
+        let clock = &mut self.clock;
+        let at = now
+            .min(clock.deadline())
+            .saturating_sub(Duration::from_nanos(1));
+        self.mapper.update(game, |kind| clock.push(at, kind));
+        let events = if is_loading {
+            self.clock.flush(now)
+        } else {
+            if self.clock.is_behind(now) {
+                game.mark_catch_up_tick();
+            }
+            self.clock.tick(now)?
+        };
+        Some(DueTick { events, is_loading })
+    }
+
+    pub fn status(&self, game: &Game) -> WindowStatus {
+        WindowStatus {
+            view: self.layout.view,
+            slider: game.settings().slider.unwrap_or(self.slider()),
+            is_typing: game.is_typing(),
+            wants_mouse: self.mapper.wants_mouse(game),
+        }
+    }
+
+    /// Whether the player has asked to enter or leave full screen since the last call.
+    pub fn take_full_screen_toggle(&mut self) -> bool {
+        std::mem::take(&mut self.wants_full_screen_toggle)
+    }
+
+    fn slider(&self) -> f32 {
+        match self.layout.view {
+            WindowView::Mono => 0.0,
+            _ => f32::from(self.slider_notch) / f32::from(SLIDER_NOTCHES),
+        }
+    }
+
+    fn report_slider(&mut self, at: Duration) {
+        let steps = libm::roundf(self.slider() * f32::from(FULL)) as i16;
+        self.clock.push(at, EventKind::Slider(steps));
+    }
+}
