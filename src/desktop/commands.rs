@@ -8,7 +8,7 @@ use super::files::DesktopStorage;
 use super::runner::Runner;
 use super::tick_timer::TickTimer;
 use super::{Outcome, balance, check, filter, serve};
-use crate::app::platform::{Diagnostic, Event, EventKind, FULL, Options, TextFile};
+use crate::app::platform::{Diagnostic, Options, TextFile};
 use crate::app::settings::Settings;
 use crate::app::ui::Keycaps;
 use crate::base::assets::read_long_text;
@@ -55,11 +55,7 @@ fn run(options: Options) -> Outcome {
     if !records_audio {
         runner.game.mute();
     }
-    // A desktop has no slider, so it is at the top unless a setting or a script moves it.
-    runner.tick(&[Event {
-        moment: 0,
-        kind: EventKind::Slider(FULL),
-    }])?;
+    runner.start_run()?;
     let mut timer = None;
     while !runner.is_over() {
         if runner.game.is_online()

@@ -20,30 +20,45 @@ pub struct Compositor {
 impl Compositor {
     /// Draws both screens into a window's pixels, and leaves the rest of them alone.
     pub fn draw(&mut self, pica: &Pica, layout: &WindowLayout, window: &mut [u32]) {
-        let Self { screen, scaler } = self;
+        let WindowLayout {
+            view, top, bottom, ..
+        } = *layout;
         let stride = layout.window[0] as usize;
+        self.top_pixels(pica, view);
+        (self.scaler).scale(&self.screen, top_size(view), window, stride, top);
+        self.bottom_pixels(pica, view);
+        (self.scaler).scale(&self.screen, BOTTOM, window, stride, bottom);
+    }
+
+    /// The top screen's rows in a view, at its [`top_size`].
+    pub fn top_pixels(&mut self, pica: &Pica, view: WindowView) -> &[u32] {
+        let screen = &mut self.screen;
         screen.clear();
         for (left, right) in pica
             .rows(RenderTarget::Left)
             .zip(pica.rows(RenderTarget::Right))
         {
-            match layout.view {
+            match view {
                 WindowView::Mono => screen.extend(left),
                 WindowView::Anaglyph => screen.extend(left.zip(right).map(anaglyph)),
                 WindowView::SideBySide => screen.extend(left.chain(right)),
             }
         }
-        scaler.scale(screen, top_size(layout.view), window, stride, layout.top);
+        screen
+    }
 
+    /// The bottom screen's rows in a view.
+    pub fn bottom_pixels(&mut self, pica: &Pica, view: WindowView) -> &[u32] {
+        let screen = &mut self.screen;
         screen.clear();
         for row in pica.rows(RenderTarget::Bottom) {
-            match layout.view {
+            match view {
                 // Through the glasses, green text would otherwise reach only one eye.
                 WindowView::Anaglyph => screen.extend(row.map(|pixel| anaglyph((pixel, pixel)))),
                 WindowView::Mono | WindowView::SideBySide => screen.extend(row),
             }
         }
-        scaler.scale(screen, BOTTOM, window, stride, layout.bottom);
+        screen
     }
 }
 

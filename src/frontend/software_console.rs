@@ -2,7 +2,7 @@
 
 use std::error::Error;
 
-use crate::app::platform::{Event, Game, Report};
+use crate::app::platform::{Event, EventKind, FULL, Game, Report};
 use crate::app::report::GpuReport;
 use crate::audio::{SoundRenderer, TickSamples};
 use crate::gpu::frame::{Frame, STREAM_BYTES};
@@ -35,6 +35,15 @@ impl SoftwareConsole {
         })
     }
 
+    /// Plays the first tick of a `run`. That has no 3D slider, so it is at the top unless a setting or
+    /// a script moves it.
+    pub fn start_run(&mut self) -> Outcome {
+        self.tick(&[Event {
+            moment: 0,
+            kind: EventKind::Slider(FULL),
+        }])
+    }
+
     pub fn tick(&mut self, events: &[Event]) -> Outcome {
         self.game.tick(events)?;
         self.samples = self.dsp.render(self.game.sound())?;
@@ -43,7 +52,17 @@ impl SoftwareConsole {
 
     /// Builds a frame of the game's present state, and draws it.
     pub fn draw(&mut self) -> Outcome {
+        self.build_frame();
+        self.run_frame()
+    }
+
+    /// The game's half of [`Self::draw`].
+    pub fn build_frame(&mut self) {
         self.game.draw(&mut self.frame, &mut self.stream);
+    }
+
+    /// The GPU's half, which must follow.
+    pub fn run_frame(&mut self) -> Outcome {
         let stream = bytemuck::cast_slice(&self.stream);
         Ok(self.pica.run(&self.frame, stream)?)
     }
@@ -51,7 +70,7 @@ impl SoftwareConsole {
     /// Like [`Self::draw`], but only checks the frame and counts its work.
     #[cfg(any(test, feature = "bench"))]
     pub fn count(&mut self) -> Outcome {
-        self.game.draw(&mut self.frame, &mut self.stream);
+        self.build_frame();
         let stream = bytemuck::cast_slice(&self.stream);
         Ok(self.pica.count(&self.frame, stream)?)
     }

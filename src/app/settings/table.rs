@@ -168,7 +168,7 @@ pub enum WindowView {
 }
 
 impl WindowView {
-    const ALL: [Self; 3] = [Self::Mono, Self::Anaglyph, Self::SideBySide];
+    pub const ALL: [Self; 3] = [Self::Mono, Self::Anaglyph, Self::SideBySide];
 
     pub fn next(self) -> Self {
         Self::ALL[(self as usize + 1) % Self::ALL.len()]

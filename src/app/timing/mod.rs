@@ -65,6 +65,13 @@ pub struct FrameTiming {
 }
 
 impl FrameTiming {
+    /// Adds a tick that took this long to a frame that is yet to be drawn, where each tick stands for
+    /// one refresh.
+    pub fn add_tick(&mut self, tick_ms: f32) {
+        self.catch_up_ms += std::mem::replace(&mut self.tick_ms, tick_ms);
+        self.refreshes = self.refreshes.saturating_add(1);
+    }
+
     /// The CPU's time, as it would be for a frame that had nothing to make up.
     pub fn cpu_ms(&self) -> f32 {
         self.tick_ms + self.build_ms + self.submit_ms

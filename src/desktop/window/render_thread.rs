@@ -79,9 +79,7 @@ impl RenderThread {
 
     /// Records a tick that began at `start` and has just ended. Each tick stands for one refresh.
     pub fn record_tick(&mut self, start: Instant) {
-        let timing = &mut self.timing;
-        timing.catch_up_ms += std::mem::replace(&mut timing.tick_ms, ms(start.elapsed()));
-        timing.refreshes = timing.refreshes.saturating_add(1);
+        self.timing.add_tick(ms(start.elapsed()));
     }
 
     /// Builds a frame and sends it to be drawn. Returns false, and does nothing, while the last is
