@@ -1,0 +1,54 @@
+//! `halocline run` in the page: the same ticks, the same last frame and the same report.
+
+use halocline::frontend::SoftwareConsole;
+use js_sys::Uint8ClampedArray;
+use wasm_bindgen::prelude::*;
+
+use crate::screens::CanvasWriter;
+use crate::{Outcome, launch, now_ms, to_js};
+
+#[wasm_bindgen]
+pub struct ScriptedRun(SoftwareConsole);
+
+#[wasm_bindgen]
+impl ScriptedRun {
+    #[wasm_bindgen(constructor)]
+    pub fn new(words: Vec<String>, script: Option<String>) -> Outcome<Self> {
+        let mut console = launch::start(words, script)?;
+        console.game.mute();
+        console.start_run().map_err(to_js)?;
+        Ok(Self(console))
+    }
+
+    /// Plays for about this long, and returns whether the run is over.
+    pub fn play_for(&mut self, span_ms: f64) -> Outcome<bool> {
+        let Self(console) = self;
+        let end_ms = now_ms() + span_ms;
+        while !console.game.is_over() && now_ms() < end_ms {
+            console.tick(&[]).map_err(to_js)?;
+            if console.game.options().draw_all {
+                console.draw().map_err(to_js)?;
+            }
+        }
+        Ok(console.game.is_over())
+    }
+
+    /// Draws the last frame, and returns the report.
+    pub fn finish(&mut self) -> Outcome<String> {
+        let Self(console) = self;
+        if !console.game.options().draw_all {
+            console.draw().map_err(to_js)?;
+        }
+        console.game.close();
+        let report = console.report().map(|report| report.to_json());
+        report.ok_or_else(|| JsError::new("the run ended while it was loading"))
+    }
+
+    pub fn view(&self) -> String {
+        self.0.game.settings().view.key().into()
+    }
+
+    pub fn copy_screens(&self, top: &Uint8ClampedArray, bottom: &Uint8ClampedArray) {
+        CanvasWriter::default().copy(&self.0, self.0.game.settings().view, [top, bottom]);
+    }
+}
