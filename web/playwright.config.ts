@@ -43,6 +43,9 @@ export default defineConfig({
         "--disable-quic",
         "--disable-sync",
         "--no-first-run",
+        "--no-proxy-server",
+        // One name leads to loopback, for the tests of plain http, and no other leads anywhere.
+        "--host-resolver-rules=MAP plain.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
       ],
     },
   },
