@@ -10,6 +10,7 @@ import { loadProgram } from "./program";
 import { Screens } from "./screens";
 import { playScriptedRun } from "./scripted-run";
 import { Sound } from "./sound";
+import { attachSurround } from "./surround";
 
 main().catch(messages.showFailure);
 
@@ -23,6 +24,7 @@ async function main(): Promise<void> {
   }
   const player = new Player(start(WebGame, launch), new Screens(), new Sound(module));
   attachDevices(player);
+  attachSurround(player);
   player.onEnd((ending) => showEnding(player, ending));
   window.halocline = { report: (): unknown => JSON.parse(player.game.report() ?? "null") };
   if (!launch.usesPlayerFiles)

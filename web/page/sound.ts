@@ -8,6 +8,7 @@ const GESTURES = ["keydown", "pointerdown", "pointerup", "touchend"];
 const FALLBACK_BUFFER_SAMPLES = 2048;
 
 export class Sound {
+  isMuted = false;
   private readonly context: AudioContext | undefined;
   private send: ((samples: Int16Array) => void) | undefined;
 
@@ -25,6 +26,7 @@ export class Sound {
 
   /** Queues whole ticks of samples, left and right in turn. */
   play(samples: Int16Array): void {
+    if (this.isMuted) samples.fill(0);
     if (samples.length > 0 && this.context?.state === "running") this.send?.(samples);
   }
 

@@ -9,7 +9,7 @@ import { PNG } from "pngjs";
 import { DIST, WEB } from "./folders";
 
 const MAX_GZIPPED_BYTES = 3_000_000;
-const BACKGROUND = "#060c12";
+const BACKGROUND = "#04121a";
 
 const files = new Map<string, Buffer>();
 /** The options with which the service worker fetches each file. */
@@ -46,6 +46,7 @@ function bundle(entry: string, constants: Record<string, unknown> = {}): Buffer 
     write: false,
     // Older than the game needs, so that an old browser gets as far as being told so.
     target: "es2018",
+    supported: { nesting: false },
     format: "iife",
     define: Object.fromEntries(defined),
   });

@@ -104,10 +104,10 @@ impl WebGame {
         self.handle(at_ms, DeviceEvent::GamepadLost(id));
     }
 
-    /// `held` has the bits of the console's [`Buttons`], and the pad is tilted right and up to ±1.
-    pub fn on_screen_controls(&mut self, at_ms: f64, held: u16, right: f32, up: f32) {
+    /// `held` has the names of the console's [`Buttons`], and the pad is tilted right and up to ±1.
+    pub fn on_screen_controls(&mut self, at_ms: f64, held: Vec<String>, right: f32, up: f32) {
         let pad_state = PadState {
-            held: Buttons::from_bits_truncate(held),
+            held: (held.iter().filter_map(|name| Buttons::from_name(name))).collect(),
             pad: [right, up],
             ..PadState::default()
         };

@@ -113,6 +113,15 @@ impl WebGame {
         self.play.obey(time(at_ms), WindowCommand::NextView);
     }
 
+    pub fn move_slider(&mut self, at_ms: f64, notches: i8) {
+        (self.play).obey(time(at_ms), WindowCommand::MoveSlider(notches));
+    }
+
+    /// The 3D slider, from 0 to 1.
+    pub fn slider(&self) -> f32 {
+        self.play.status(&self.console.game).slider
+    }
+
     pub fn take_full_screen_toggle(&mut self) -> bool {
         self.play.take_full_screen_toggle()
     }

@@ -35,7 +35,7 @@ export function attachGamepads(player: Player): void {
   });
 }
 
-function connectedGamepads(): Gamepad[] {
+export function connectedGamepads(): Gamepad[] {
   try {
     return navigator.getGamepads().flatMap((gamepad) => (gamepad?.connected ? [gamepad] : []));
   } catch {

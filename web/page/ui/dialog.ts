@@ -1,6 +1,6 @@
 // Modal dialogs over the game.
 
-import { button, type Child, element, keepKeysFromGame, row } from "./dom";
+import { button, type Child, element, row } from "./dom";
 import { icon } from "./icons";
 
 export interface Dialog {
@@ -46,7 +46,6 @@ export function openDialog(title: string, ...content: Child[]): Dialog {
   };
   cross.addEventListener("click", close);
   closeOnClickOutside(dialog);
-  keepKeysFromGame(dialog);
   const closed = new Promise<void>((resolve) => {
     dialog.addEventListener("close", () => {
       openDialogs.splice(openDialogs.indexOf(dialog), 1);

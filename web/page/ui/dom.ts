@@ -1,5 +1,7 @@
 // Builds elements. A string is always added as text, never as markup.
 
+import type { Rect } from "../layout/boxes";
+
 export type Child = Node | string;
 
 export function element<Tag extends keyof HTMLElementTagNameMap>(
@@ -38,9 +40,9 @@ export function leaveFocusWithGame(control: HTMLElement): void {
   });
 }
 
-/** Keeps the keys that are pressed inside an element from the game. Releases still reach it. */
-export function keepKeysFromGame(container: HTMLElement): void {
-  container.addEventListener("keydown", (event) => {
-    event.stopPropagation();
-  });
+/** Sets the custom properties by which the style sheet places an element. */
+export function setRect(target: HTMLElement, rect: Rect): void {
+  for (const side of ["x", "y", "width", "height"] as const) {
+    target.style.setProperty(`--${side}`, `${rect[side]}px`);
+  }
 }

@@ -6,6 +6,7 @@ const STROKES = {
   fullScreen: "M4 9V4h5M15 4h5v5M20 15v5h-5M9 20H4v-5",
   leaveFullScreen: "M9 4v5H4M20 9h-5V4M15 20v-5h5M4 15h5v5",
   stereo: "M3 9h7v7H3zM14 9h7v7h-7zM10 11h4M3 9l3-4M21 9l-3-4",
+  depth: "M3 10h11v10H3zM8 7V4h13v11h-4",
   sound: "M4 10v4h3l5 4V6l-5 4zM15.5 9.5q2 2.5 0 5M18.5 7q4 5 0 10",
   muted: "M4 10v4h3l5 4V6l-5 4zM16 9.5l5 5M21 9.5l-5 5",
   help: "M8 9a4 4 0 1 1 6 3.5q-2 1-2 3M12 19.5v.1",

@@ -1,7 +1,7 @@
 // Messages at the top of the page, which do not stop the game.
 
 import { onDialogChange, topDialog } from "./dialog";
-import { button, element, keepKeysFromGame, leaveFocusWithGame } from "./dom";
+import { button, element, leaveFocusWithGame } from "./dom";
 import { icon } from "./icons";
 
 export interface NoticeOptions {
@@ -23,7 +23,6 @@ const MS_PER_CHARACTER = 60;
 const shown = new Map<string, HTMLElement>();
 const list = element("div", { id: "notices", ariaLive: "polite" });
 leaveFocusWithGame(list);
-keepKeysFromGame(list);
 // A modal dialog covers all that is outside it, so the notices move into the top one.
 onDialogChange(attachList);
 attachList();

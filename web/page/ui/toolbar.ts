@@ -1,7 +1,8 @@
 // The toolbar. Touch controls and narrow windows fold it into one button that opens a menu.
 
+import type { ToolbarPlace } from "../layout/toolbar-layout";
 import { openDialog } from "./dialog";
-import { element, keepKeysFromGame, leaveFocusWithGame } from "./dom";
+import { element, leaveFocusWithGame, setRect } from "./dom";
 import { icon, type IconName } from "./icons";
 
 /** How a tool is shown. The label is its name for a screen reader too. */
@@ -21,13 +22,16 @@ interface Entry {
 }
 
 const entries: Entry[] = [];
+const listeners: (() => void)[] = [];
 const tools = element("div", { className: "tools" });
 const menuButton = toolButton({ label: "Menu", icon: "menu" }, openMenu);
 menuButton.classList.add("menu");
 
-export const toolbar = element("nav", { id: "toolbar", ariaLabel: "Page" }, tools, menuButton);
+const toolbar = element("nav", { id: "toolbar", ariaLabel: "Page" }, tools, menuButton);
 leaveFocusWithGame(toolbar);
-keepKeysFromGame(toolbar);
+toolbar.addEventListener("keydown", ({ key, target }) => {
+  if (key === "Escape" && target instanceof HTMLElement) target.blur();
+});
 document.body.append(toolbar);
 
 /** Adds a button to the toolbar, after those that are there. */
@@ -36,12 +40,35 @@ export function addTool(face: ToolFace, onPress: () => void): Tool {
   entries.push(entry);
   const control = toolButton(face, onPress);
   tools.append(control);
+  announceChange();
   return {
     update(change) {
-      entry.face = { ...entry.face, ...change };
+      const face = { ...entry.face, ...change };
+      if (JSON.stringify(face) === JSON.stringify(entry.face)) return;
+      entry.face = face;
       showFace(control, entry.face);
+      announceChange();
     },
   };
+}
+
+/** How many tools are shown. */
+export function toolCount(): number {
+  return entries.filter(({ face }) => face.hidden !== true).length;
+}
+
+export function onToolsChange(listener: () => void): void {
+  listeners.push(listener);
+}
+
+/** The toolbar is unseen until it is first placed. */
+export function placeToolbar({ shape, rect }: ToolbarPlace): void {
+  toolbar.dataset.shape = shape;
+  setRect(toolbar, rect);
+}
+
+function announceChange(): void {
+  for (const listener of listeners) listener();
 }
 
 function toolButton(face: ToolFace, onPress: () => void): HTMLButtonElement {
