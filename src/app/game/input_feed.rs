@@ -41,9 +41,10 @@ impl InputFeed {
     /// Moves the events so far to the start of the first tick after a load.
     pub fn hold_events_for_load(&mut self, is_first_load: bool) {
         if !is_first_load {
-            // These were meant for the menu that has just closed.
-            self.events
-                .retain(|event| !matches!(event.kind, EventKind::Press(_) | EventKind::Touch(_)));
+            // These were meant for the menu that has just closed, or were made blind.
+            use EventKind::{Mouse, Press, Touch, Wheel};
+            (self.events)
+                .retain(|it| !matches!(it.kind, Press(_) | Touch(_) | Mouse(_) | Wheel(_)));
         }
         self.events.iter_mut().for_each(|event| event.moment = 0);
     }

@@ -5,6 +5,7 @@
 //! | Part | Job |
 //! |---|---|
 //! | [`draw`], [`report`] | Put together a frame, and the report on a run |
+//! | [`mouse_use`] | Says what there is for a mouse to do |
 //! | [`online`], [`watching`] | Follow a room into each match and out again, with a seat or without |
 //! | [`flow`] | Gives each tick to the menus or the scene, and moves between them |
 //! | [`leaving`], [`shipyard`] | What leaving a scene loses and leads to, and the shipyard's preview |
@@ -26,6 +27,7 @@ mod input_feed;
 mod leaving;
 mod lessons;
 mod load_failure;
+mod mouse_use;
 mod online;
 mod patrol;
 mod perf;
@@ -44,6 +46,8 @@ pub mod testing;
 #[cfg(test)]
 mod tests;
 mod watching;
+
+pub use mouse_use::MouseUse;
 
 use crate::app::input::{Event, EventKind};
 use crate::app::options::Options;
@@ -135,6 +139,7 @@ impl Game {
         services.input.add_scripted_events(self.tick, is_secret);
         flow.add_autopilot_events(services);
         services.input.apply_events();
+        services.ui.set_mouse(services.input.state.mouse_state);
         services.profile.tick(&*services.storage);
         flow.update(services)?;
         services.apply_settings();
@@ -299,6 +304,15 @@ impl Game {
     /// Whether a text field is open, so that a front end with a keyboard may send letters.
     pub fn is_typing(&self) -> bool {
         self.flow.menus.as_ref().is_some_and(Menus::is_typing)
+    }
+
+    pub fn mouse_use(&self) -> MouseUse {
+        MouseUse::of(&self.flow)
+    }
+
+    /// The ticks played so far, leaving out loading.
+    pub fn ticks(&self) -> u32 {
+        self.tick
     }
 
     /// Whether turning the console turns the periscope just now.

@@ -59,6 +59,15 @@ impl EventQueue {
             self.stalled += unplayed_to - std::mem::replace(&mut counted_to, unplayed_to);
             let steps = at.saturating_sub(span.start) * FULL as u32;
             let moment = (steps.as_nanos() / length.as_nanos()) as i16;
+            // A mouse may report thousands of times a second, and only each tick's sum counts.
+            if let EventKind::Mouse([dx, dy]) = kind
+                && let Some(EventKind::Mouse([x, y])) =
+                    self.events.last_mut().map(|it| &mut it.kind)
+            {
+                *x = x.saturating_add(dx);
+                *y = y.saturating_add(dy);
+                continue;
+            }
             let may_key = matches!(
                 kind,
                 EventKind::Press(_)
@@ -119,6 +128,21 @@ mod tests {
                 }
             }
             prop_assert_eq!(seen_ms, true_ms);
+        }
+    }
+
+    #[test]
+    fn a_mouse_that_reports_often_makes_one_event_a_tick_and_loses_no_count() {
+        let mut queue = EventQueue::default();
+        (0..320).for_each(|step| queue.push(TICK * step / 160, EventKind::Mouse([3, -1])));
+        for tick in 0..2 {
+            let events = queue.tick(TICK * tick..TICK * (tick + 1));
+            assert!(
+                events
+                    .iter()
+                    .map(|it| it.kind)
+                    .eq([EventKind::Mouse([480, -160])])
+            );
         }
     }
 

@@ -7,6 +7,7 @@ mod debounce;
 mod devices;
 mod event_queue;
 mod gyro;
+mod mouse;
 mod script;
 mod skip_guard;
 
@@ -24,6 +25,7 @@ pub use debounce::Debouncer;
 pub use devices::Devices;
 pub use event_queue::EventQueue;
 pub use gyro::GyroBias;
+pub use mouse::MouseState;
 pub use script::{InputRecorder, InputScript};
 pub use skip_guard::SkipGuard;
 
@@ -50,6 +52,8 @@ pub enum EventKind {
     Wheel(i8),
     /// The control went down, or up, that makes the mouse look round the boat and not steer it.
     FreeLook(bool),
+    /// The mouse has turned up, or been captured or freed. Play never depends on it.
+    Pointer(MouseState),
     /// The touch screen is pressed at this pixel.
     Touch([u16; 2]),
     Untouch,
@@ -103,6 +107,7 @@ pub struct Input {
     pub wheel: i8,
     /// Whether the mouse is to look round the boat and not steer it.
     pub is_free_looking: bool,
+    pub mouse_state: MouseState,
     /// Where the touch screen is pressed, or was within this tick.
     pub touch: Option<Vec2>,
     /// Where a touch began in this tick.
@@ -181,6 +186,7 @@ impl Input {
                 EventKind::Mouse(counts) => self.mouse += Vec2::from_array(counts.map(f32::from)),
                 EventKind::Wheel(notches) => self.wheel = self.wheel.saturating_add(notches),
                 EventKind::FreeLook(is_down) => self.is_free_looking = is_down,
+                EventKind::Pointer(state) => self.mouse_state = state,
                 EventKind::Stall(_) => {}
                 EventKind::Suspend | EventKind::Quit => {
                     self.consume_all();

@@ -12,6 +12,7 @@
 //! 100   mouse 40 -3     # counts, right and up
 //! 100   wheel 1         # notches, away from the player
 //! 110   freelook on     # or `off`
+//! 110   pointer free    # or `absent`, `hovering`, `grabbed` or `captured`
 //! 120   stall 250       # milliseconds that a slow machine left unplayed
 //! 125   suspend         # the controls are lost, as to HOME or to another window
 //! 126   quit            # the window is asked to close
@@ -22,7 +23,7 @@ use std::fmt::{Display, Write};
 use std::path::Path;
 use std::str::FromStr;
 
-use super::{Buttons, Event, EventKind, FULL, TOUCH_SIZE};
+use super::{Buttons, Event, EventKind, FULL, MouseState, TOUCH_SIZE};
 use crate::base::assets::{Diagnostic, Diagnostics, Storage, TextFile, read_long_text};
 use crate::base::unicode::composed;
 
@@ -122,6 +123,7 @@ fn event_kind(words: &[&str], statement: &str) -> Result<EventKind, String> {
         )?),
         ["freelook", "on"] => EventKind::FreeLook(true),
         ["freelook", "off"] => EventKind::FreeLook(false),
+        ["pointer", word] => EventKind::Pointer(mouse_state(word)?),
         ["touch", x, y] => EventKind::Touch([pixel(x, TOUCH_SIZE[0])?, pixel(y, TOUCH_SIZE[1])?]),
         ["untouch"] => EventKind::Untouch,
         ["suspend"] => EventKind::Suspend,
@@ -144,7 +146,7 @@ fn event_kind(words: &[&str], statement: &str) -> Result<EventKind, String> {
             return Err(format!(
                 "`{}` is not an event: use +BUTTON, -BUTTON, pad X Y, cstick X Y, touch X Y, \
                  untouch, slider N, gyro X Y Z, walk X Y, mouse X Y, wheel N, freelook on|off, \
-                 stall MS, suspend, quit or type LETTER",
+                 pointer STATE, stall MS, suspend, quit or type LETTER",
                 words.join(" ")
             ));
         }
@@ -166,6 +168,14 @@ fn whole_number<T: FromStr + Display>(
     what: &str,
 ) -> Result<T, String> {
     (word.parse()).map_err(|_| format!("`{word}` is not {what}, from {low} to {high}"))
+}
+
+fn mouse_state(word: &str) -> Result<MouseState, String> {
+    let found = MouseState::WORDS.into_iter().find(|&(_, it)| it == word);
+    found.map(|(state, _)| state).ok_or_else(|| {
+        let words = MouseState::WORDS.map(|(_, word)| word).join(" ");
+        format!("`{word}` is not a state of the pointer: use {words}")
+    })
 }
 
 fn button(name: &str) -> Result<Buttons, String> {
@@ -211,6 +221,7 @@ impl InputRecorder {
             EventKind::Wheel(notches) => writeln!(out, "wheel {notches}"),
             EventKind::FreeLook(true) => writeln!(out, "freelook on"),
             EventKind::FreeLook(false) => writeln!(out, "freelook off"),
+            EventKind::Pointer(state) => writeln!(out, "pointer {}", state.word()),
             EventKind::Touch([x, y]) => writeln!(out, "touch {x} {y}"),
             EventKind::Untouch => writeln!(out, "untouch"),
             EventKind::Slider(steps) => writeln!(out, "slider {}", share(steps)),
@@ -309,6 +320,7 @@ mod tests {
             any::<[i16; 2]>().prop_map(EventKind::Mouse),
             any::<i8>().prop_map(EventKind::Wheel),
             any::<bool>().prop_map(EventKind::FreeLook),
+            prop::sample::select(&MouseState::WORDS).prop_map(|it| EventKind::Pointer(it.0)),
             [0..320u16, 0..240u16].prop_map(EventKind::Touch),
             prop::sample::select(vec![
                 EventKind::Untouch,

@@ -8,16 +8,22 @@ mod parse;
 mod table;
 mod values;
 
+use glam::Vec2;
+
 use crate::app::input::{ActionButtons, Bindings};
 use crate::base::assets::help_text;
 use crate::base::controls::{Action, HeistAction, InputAction};
 use crate::chat::PlayerName;
 use crate::net::sanitize_name;
-use table::{MAX_STEREO, SETTINGS};
+use table::{MAX_STEREO, SETTINGS, USUAL_SENSITIVITY};
 use values::{OneButton, Values, or_list};
 
 pub use table::{MAX_VOLUME, SettingRow, Settings, SettingsTab, WindowView};
 pub use values::{DIFFICULTIES, Step, ValueLook};
+
+/// How far a count of the mouse turns the view at the usual sensitivity: 0.069 degrees, or a whole
+/// turn in 17 cm of a mouse with 800 counts to the inch.
+const MOUSE_RAD_PER_COUNT: f32 = 0.0012;
 
 impl Settings {
     /// How far apart the eyes are, from 0 to 1, with the real 3D slider at a position.
@@ -28,6 +34,17 @@ impl Settings {
     /// What pushing a stick up comes to: 1 for up, or -1 for down.
     pub fn y_sign(&self) -> f32 {
         if self.invert_y { -1.0 } else { 1.0 }
+    }
+
+    /// How far a move of the mouse, right and up, turns the view: clockwise, and upward.
+    #[inline]
+    pub fn mouse_turn_rad(&self, counts: Vec2) -> Vec2 {
+        if counts == Vec2::ZERO {
+            return Vec2::ZERO;
+        }
+        let steps = f32::from(self.mouse_sensitivity) - f32::from(USUAL_SENSITIVITY);
+        let signs = Vec2::new(1.0, if self.invert_mouse { -1.0 } else { 1.0 });
+        counts * signs * MOUSE_RAD_PER_COUNT * libm::exp2f(steps / 4.0)
     }
 
     /// What other players see, whether or not the player has chosen it.

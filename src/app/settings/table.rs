@@ -5,7 +5,7 @@
 //! |---|---|
 //! | The field's name | Also the key in the file and in `--set` |
 //! | `values` | What it may be, as one of the types in [`super::values`] |
-//! | `menu` | Its tab and label, in the table's order, or `none` if the settings' pages leave it out. `needs FIELD` dims it while that switch is off |
+//! | `menu` | Its tab and label, in the table's order, or `none` if the settings' pages leave it out. `needs FIELD` dims it while that switch is off. `mouse true` shows it only where there is a mouse, and `mouse false` only where there is none |
 //! | `help` | The menu's caption and the line in `--help`. It may name a control, as `{fire}` |
 
 use super::values::{
@@ -40,8 +40,20 @@ settings! {
     gyro: bool {
         default: true,
         values: Switch,
-        menu: (Play, "Gyroscope aiming"),
+        menu: (Play, "Gyroscope aiming", mouse false),
         help: "Turn the console to turn the periscope.",
+    }
+    mouse_sensitivity: u8 {
+        default: USUAL_SENSITIVITY,
+        values: UpTo::number(2 * USUAL_SENSITIVITY),
+        menu: (Play, "Mouse sensitivity", mouse true),
+        help: "How far a move of the mouse turns the view. Four steps double it.",
+    }
+    invert_mouse: bool {
+        default: false,
+        values: Switch,
+        menu: (Play, "Invert mouse", mouse true),
+        help: "When on, pushing the mouse away looks down, and dives.",
     }
     hud: bool {
         default: true,
@@ -148,6 +160,7 @@ settings! {
 }
 
 pub const MAX_VOLUME: u8 = 10;
+pub const USUAL_SENSITIVITY: u8 = 10;
 pub const MAX_STEREO: u8 = 10;
 /// With more than this between each pair, a palette no longer looks posterised.
 pub const MAX_PALETTE_STEPS: u8 = 7;
@@ -210,6 +223,8 @@ pub struct SettingRow {
     pub tab: SettingsTab,
     pub label: &'static str,
     pub help: &'static str,
+    /// Whether it is shown on a machine that has a mouse, or on one that has not.
+    pub is_shown: fn(bool) -> bool,
     pub look: fn(&Settings) -> ValueLook,
     /// False while the setting has no effect.
     pub is_active: fn(&Settings) -> bool,
@@ -273,7 +288,7 @@ macro_rules! menu_row {
     ($field:ident, $values:expr, $help:literal, none) => {
         None
     };
-    ($field:ident, $values:expr, $help:literal, ($tab:ident, $label:literal $(, needs $switch:ident)?)) => {
+    ($field:ident, $values:expr, $help:literal, ($tab:ident, $label:literal $(, needs $switch:ident)? $(, mouse $mouse:literal)?)) => {
         Some(SettingRow {
             key: stringify!($field),
             tab: match SettingsTab::$tab {
@@ -282,6 +297,7 @@ macro_rules! menu_row {
             },
             label: $label,
             help: $help,
+            is_shown: |_has_mouse| true $(&& _has_mouse == $mouse)?,
             look: |settings| $values.look(&settings.$field),
             is_active: |_settings| true $(&& _settings.$switch)?,
             stepped: |settings, step| {

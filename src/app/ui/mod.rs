@@ -24,9 +24,9 @@ mod scope;
 mod shape;
 
 pub use clock::Clock;
-#[cfg(test)]
-pub use control_state::FIRE_BUTTON;
 pub use control_state::{ControlState, PanelMode};
+#[cfg(test)]
+pub use control_state::{FIRE_BUTTON, Lever};
 pub use family_text::FamilyText;
 pub use font::Font;
 pub use keycaps::Keycaps;

@@ -4,7 +4,7 @@ use glam::Vec2;
 
 use super::font::{ATLAS_SIDE, Font};
 use super::{Keycaps, Portraits};
-use crate::app::input::Bindings;
+use crate::app::input::{Bindings, MouseState};
 use crate::base::assets::{Diagnostic, Storage, read_romfs_text};
 use crate::gpu::frame::{BufferId, TextureFilter, TextureFormat, Wrap};
 use crate::render::{GpuResources, QuadBatch, QuadMaterial, materials};
@@ -20,6 +20,8 @@ pub struct UiResources {
     pub keycaps: Keycaps,
     /// Which button does what: a copy of the settings', for hints. Set by [`Self::set_bindings`].
     pub bindings: Bindings,
+    /// A copy of the input's, for hints and menus. Set by [`Self::set_mouse`].
+    pub mouse: MouseState,
     pub portraits: Portraits,
     /// A layer that was painted in another generation is out of date.
     pub(super) generation: u32,
@@ -41,6 +43,7 @@ impl UiResources {
             quad_indices: QuadBatch::create_indices(resources),
             keycaps: Keycaps::CONSOLE,
             bindings: Bindings::default(),
+            mouse: MouseState::default(),
             portraits: Portraits::new(resources),
             generation: 1,
         })
@@ -54,6 +57,12 @@ impl UiResources {
     pub fn set_bindings(&mut self, bindings: Bindings) {
         if self.bindings != bindings {
             self.bindings = bindings;
+            self.invalidate_layers();
+        }
+    }
+
+    pub fn set_mouse(&mut self, mouse: MouseState) {
+        if std::mem::replace(&mut self.mouse, mouse) != mouse {
             self.invalidate_layers();
         }
     }

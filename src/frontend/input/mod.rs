@@ -1,6 +1,7 @@
 //! Turns what a keyboard, a mouse, fingers and gamepads do into the console's controls.
 
 mod device_event;
+mod drag_stick;
 mod focus;
 mod gamepad;
 mod keyboard;
@@ -18,8 +19,7 @@ use crate::app::platform::{Devices, EventKind, Game, Keycaps};
 use focus::Focus;
 use gamepad::Gamepads;
 use keyboard::{KeyRole, Keyboard};
-use mouse::MouseCStick;
-use stylus::{Pointer, Stylus};
+use mouse::Mouse;
 
 /// What a key asks of the window, and not of the game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -38,9 +38,7 @@ pub struct InputMapper {
     keyboard: Keyboard,
     gamepads: Gamepads,
     on_screen: PadState,
-    stylus: Stylus,
-    mouse_c_stick: MouseCStick,
-    mouse: [f64; 2],
+    mouse: Mouse,
     /// The state of the devices that was last sent to the game.
     reported: Devices,
 }
@@ -60,28 +58,19 @@ impl InputMapper {
         mut send: impl FnMut(EventKind),
     ) -> Option<WindowCommand> {
         let mut command = None;
+        let is_used_up = self.mouse.handle(&event, game, layout, &mut send);
         match event {
+            _ if is_used_up => {}
             DeviceEvent::KeyDown(key) => command = self.press_key(key, game, &mut send),
             DeviceEvent::KeyUp(code) => self.keyboard.release(&code),
             DeviceEvent::Text(text) => type_text(&text, &mut send),
-            DeviceEvent::MouseDown(MouseButton::Left) => {
-                self.point(Pointer::Mouse, PointerPhase::Down, self.mouse, layout)
-            }
-            DeviceEvent::MouseUp(MouseButton::Left) => {
-                self.point(Pointer::Mouse, PointerPhase::Up, self.mouse, layout)
-            }
-            DeviceEvent::MouseAt(point) => {
-                self.mouse = point;
-                self.point(Pointer::Mouse, PointerPhase::Moved, point, layout);
-            }
             DeviceEvent::MouseDown(_)
             | DeviceEvent::MouseUp(_)
+            | DeviceEvent::MouseAt(_)
             | DeviceEvent::MouseMotion(_)
             | DeviceEvent::Wheel(_)
-            | DeviceEvent::MouseCaptured(_) => {}
-            DeviceEvent::Finger(id, phase, point) => {
-                self.point(Pointer::Finger(id), phase, point, layout)
-            }
+            | DeviceEvent::MouseCaptured(_)
+            | DeviceEvent::Finger(..) => {}
             DeviceEvent::Gamepad(id, state) => {
                 let keycaps = self.gamepads.change(id, state);
                 if let Some(keycaps) = keycaps.filter(|_| self.focus != Focus::Lost) {
@@ -102,8 +91,6 @@ impl InputMapper {
                 }
                 if !is_focused {
                     self.keyboard = Keyboard::default();
-                    self.stylus = Stylus::default();
-                    self.mouse_c_stick = MouseCStick::default();
                 }
             }
         }
@@ -112,7 +99,8 @@ impl InputMapper {
     }
 
     /// Sends each change in the controls. It is called before every tick too.
-    pub fn update(&mut self, _game: &mut Game, send: impl FnMut(EventKind)) {
+    pub fn update(&mut self, game: &mut Game, mut send: impl FnMut(EventKind)) {
+        self.mouse.update(game, &mut send);
         // Gamepads go on reporting to a window that has lost the focus.
         let PadState { held, pad, c_stick } = if self.focus == Focus::Lost {
             PadState::default()
@@ -120,21 +108,29 @@ impl InputMapper {
             (self.keyboard.pad_state())
                 .merge(self.gamepads.pad_state())
                 .merge(self.on_screen)
-                .merge(self.mouse_c_stick.pad_state())
+                .merge(PadState {
+                    c_stick: self.mouse.c_stick(),
+                    ..PadState::default()
+                })
         };
         let now = Devices {
             held,
             pad,
             c_stick,
-            touch: self.stylus.pixel(),
+            touch: self.mouse.touch(),
             ..Devices::default()
         };
         self.reported.change_to(now, send);
     }
 
+    /// Frees a captured mouse without pausing, or captures a free one.
+    pub fn toggle_mouse_capture(&mut self) {
+        self.mouse.toggle_capture();
+    }
+
     /// Whether the window should capture the mouse.
     pub fn wants_mouse(&self, _game: &Game) -> bool {
-        false
+        self.mouse.is_wanted()
     }
 
     fn press_key(
@@ -164,29 +160,6 @@ impl InputMapper {
         }
         self.keyboard.press(key.code, role);
         None
-    }
-
-    fn point(
-        &mut self,
-        pointer: Pointer,
-        phase: PointerPhase,
-        point: [f64; 2],
-        layout: &WindowLayout,
-    ) {
-        match phase {
-            PointerPhase::Down => {
-                self.stylus.press(pointer, point, layout);
-                self.mouse_c_stick.press(pointer, point, layout);
-            }
-            PointerPhase::Moved => {
-                self.stylus.drag(pointer, point, layout);
-                self.mouse_c_stick.drag(pointer, point, layout);
-            }
-            PointerPhase::Up => {
-                self.stylus.release(pointer);
-                self.mouse_c_stick.release(pointer);
-            }
-        }
     }
 }
 

@@ -41,6 +41,14 @@ pub struct Aim {
 }
 
 impl Aim {
+    /// With no contact to go by.
+    pub fn ahead(pitch_rad: f32) -> Self {
+        Self {
+            range_m: AIM_M,
+            pitch_rad,
+        }
+    }
+
     pub fn of(sub: &Sub, lead: Option<Vec3>) -> Self {
         let boat = &sub.boat;
         match lead.map(|lead| lead - boat.position) {
@@ -89,10 +97,7 @@ impl Framing {
         let elevation_rad = |Aim { range_m, pitch_rad }: Aim, gap_rows: f32| {
             (gap_rows / FOCAL_PX * (range_m + distance_m) + TOWER_M) / range_m - pitch_rad
         };
-        let usual = Aim {
-            range_m: AIM_M,
-            pitch_rad: tilt_rad + 0.5 * (self.aim.pitch_rad - tilt_rad).at_least(0.0),
-        };
+        let usual = Aim::ahead(tilt_rad + 0.5 * (self.aim.pitch_rad - tilt_rad).at_least(0.0));
         let [lowest, highest] = GAP_ROWS.map(|rows| elevation_rad(self.aim, rows));
         let way =
             unit_vector((elevation_rad(usual, GAP_ROWS[0]).at_least(lowest)).at_most(highest));
@@ -122,6 +127,16 @@ impl Framing {
         // Nor is there any use in tilting after a boat that is far above the sight.
         let freedom = beside.at_least(ramp(gap_rows, -20.0, -60.0));
         let row = over_the_boat - (over_the_boat - lowest).at_least(0.0) * freedom;
+        self.pitch_for_row(eye, row)
+    }
+
+    /// The pitch that keeps the sight in its usual row, wherever that leaves the boat.
+    #[cold]
+    pub fn steady_pitch_rad(&self, eye: Vec2) -> f32 {
+        self.pitch_for_row(eye, BOAT_ROW - GAP_ROWS[0])
+    }
+
+    fn pitch_for_row(&self, eye: Vec2, row: f32) -> f32 {
         let way = self.sight - eye;
         libm::atan2f(way.y, way.x) + (row - TOP_SIZE.y / 2.0) / FOCAL_PX
     }

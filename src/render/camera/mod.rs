@@ -25,6 +25,8 @@ use spring::Spring;
 /// The view trails the boat's bearing by this, and its aim by the second.
 const BEARING_LAG_S: f32 = 0.14;
 const AIM_LAG_S: f32 = 0.42;
+/// How long the view takes to go over to a mouse, and back.
+const HANDOVER_S: f32 = 0.4;
 /// As the eye goes this far out from the boat's flank, the boat leaves the middle of the picture.
 const BESIDE_M: [f32; 2] = [2.4, 4.2];
 /// A boat that the eye is this near is hidden, and from the second distance it is solid.
@@ -38,10 +40,15 @@ pub struct Subject<'a> {
     pub lead: Option<Vec3>,
     /// How far the player has turned the view: clockwise, and upward.
     pub look_rad: Vec2,
+    /// Whether a mouse has turned it. The view then follows that with no lag, and nothing else.
+    pub is_direct: bool,
 }
 
 impl Subject<'_> {
     fn aim(&self) -> Aim {
+        if self.is_direct {
+            return Aim::ahead(self.look_rad.y);
+        }
         let mut aim = Aim::of(self.sub, self.lead);
         aim.pitch_rad = aim.pitch_rad * ramp(self.look_rad.x.abs(), 0.8, 0.3) + self.look_rad.y;
         aim
@@ -65,6 +72,11 @@ pub struct ChaseCamera {
     trailing_rad: f32,
     /// The aim's range and pitch.
     aim: Spring<Vec2>,
+    /// How far the view has gone over to a mouse, from 0 to 1.
+    pub directness: f32,
+    /// In the last tick: how far the view trailed the boat's bearing, and how far up the player looked.
+    lag_rad: f32,
+    tilt_rad: f32,
     shake_rad: f32,
 }
 
@@ -89,6 +101,9 @@ impl ChaseCamera {
             boom_rad,
             trailing_rad: boat.bearing_rad,
             aim: Spring::at_rest(Vec2::new(aim.range_m, aim.pitch_rad)),
+            directness: f32::from(subject.is_direct),
+            lag_rad: 0.0,
+            tilt_rad: subject.look_rad.y,
             shake_rad: 0.0,
         };
         camera.follow(subject, obstacles);
@@ -100,8 +115,14 @@ impl ChaseCamera {
     pub fn follow(&mut self, subject: &Subject, obstacles: Obstacles) {
         let Subject { sub, lead, .. } = *subject;
         let boat = &sub.boat;
-        let lag_rad = wrap_rad(self.trailing_rad - boat.bearing_rad);
-        self.trailing_rad = boat.bearing_rad + ease(lag_rad, 0.0, BEARING_LAG_S);
+        if subject.is_direct {
+            self.aim.value.y += subject.look_rad.y - self.tilt_rad;
+        } else {
+            self.lag_rad = wrap_rad(self.trailing_rad - boat.bearing_rad);
+        }
+        self.tilt_rad = subject.look_rad.y;
+        self.lag_rad = ease(self.lag_rad, 0.0, BEARING_LAG_S);
+        self.trailing_rad = boat.bearing_rad + self.lag_rad;
         let boom_rad = self.trailing_rad + subject.look_rad.x;
         let turn_rad_per_s = wrap_rad(boom_rad - self.boom_rad) / TICK_S;
         self.boom_rad = boom_rad;
@@ -129,6 +150,12 @@ impl ChaseCamera {
             BESIDE_M[1],
         );
         self.pitch_rad = framing.pitch_rad(offset.xy(), beside);
+        if subject.is_direct || self.directness > 0.0 {
+            let change = if subject.is_direct { TICK_S } else { -TICK_S } / HANDOVER_S;
+            self.directness = (self.directness + change).clamp(0.0, 1.0);
+            self.pitch_rad +=
+                (framing.steady_pitch_rad(offset.xy()) - self.pitch_rad) * self.directness;
+        }
         // The boat comes up the picture as soon as the eye starts to go beside it.
         let turn_rad = framing.turn_away_rad(offset) * ramp(beside, 0.0, 0.3);
         self.bearing_rad = boom_rad + sight_rad + turn_rad.copysign(offset.z);

@@ -31,6 +31,7 @@ impl<'a> Voyage<'a> {
         let corners = model.parts.iter().flat_map(|it| shapes::part(it).vertices);
         let sub = Sub::new(Team::Blue, class.stats(), at, bearing_rad);
         let subject = Subject {
+            is_direct: false,
             sub: &sub,
             lead: None,
             look_rad: Vec2::ZERO,
@@ -58,6 +59,7 @@ impl<'a> Voyage<'a> {
         self.tick += 1;
         (self.sub.boat).step(&self.sub.stats, controls, self.world, self.tick);
         let subject = Subject {
+            is_direct: false,
             sub: &self.sub,
             lead: self.lead,
             look_rad: self.look_rad,

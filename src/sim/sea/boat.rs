@@ -17,7 +17,7 @@ const CLIMB_LAG_S: f32 = 1.0;
 /// How long a hull slides sideways, out of a turn or off a rock.
 const SLIP_LAG_S: f32 = 0.6;
 /// The pitch at full ballast, which is also how far up and down the tubes can aim.
-const FULL_PITCH_RAD: f32 = 0.3;
+pub const FULL_PITCH_RAD: f32 = 0.3;
 /// A hull that is still this far into something after being pushed out is wedged.
 const WEDGED_M: f32 = 0.1;
 /// Beyond the map a current sets in, this much faster for each metre out.

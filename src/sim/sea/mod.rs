@@ -27,7 +27,7 @@ mod world;
 pub use ability::{
     Ability, AbilityEffect, DecoyStats, Family, MendStats, MineStats, RamStats, SpreadStats,
 };
-pub use boat::{Boat, BoatStats, Controls};
+pub use boat::{Boat, BoatStats, Controls, FULL_PITCH_RAD};
 pub use bundle::MapBundle;
 pub use currents::Currents;
 pub use floe::Floe;

@@ -304,7 +304,7 @@ mod tests {
             if heist.is_changing_scene() {
                 break;
             }
-            staging.tick(&heist, &input, 0, mixer);
+            staging.tick(&heist, (&input, false), 0, mixer);
             watch(&heist, &staging);
         }
     }

@@ -137,7 +137,10 @@ impl HeistHud {
             let left = Exact(floor_state.memory.left());
             painter.layer(Layer::Gauges, &left, draw_memory_gauge);
         }
-        self.notice.draw(painter, NOTICE_TOP);
+        match painter.ui.mouse.hint() {
+            Some(hint) if !self.notice.is_shown() => HudNotice::new(hint).draw(painter, NOTICE_TOP),
+            _ => self.notice.draw(painter, NOTICE_TOP),
+        }
         self.draw_prompts(painter, heist, floor_state);
     }
 

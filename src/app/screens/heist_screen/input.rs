@@ -1,4 +1,4 @@
-//! Maps the player's buttons, pad and stylus to the heist's input.
+//! Maps the player's buttons, pad, stylus and mouse to the heist's input.
 
 use glam::Vec2;
 
@@ -22,6 +22,9 @@ const ACCELERATION_TICKS: u8 = 14;
 const TAP_PX: f32 = 6.0;
 /// While the player walks without looking about, the view levels out by this share a tick.
 const LEVELLING: f32 = 0.03;
+/// A mouse is at rest once it has turned the head by no more than this a tick, for so many ticks.
+const MOUSE_TREMOR_RAD: f32 = 0.003;
+const MOUSE_PAUSE_TICKS: u8 = 50;
 
 /// The input state that lasts from one tick to the next.
 #[derive(Default)]
@@ -30,6 +33,10 @@ pub struct InputMapper {
     touch: Option<(Vec2, Option<Vec2>)>,
     /// How long the view has been turning, sideways and up or down.
     turning_ticks: [u8; 2],
+    /// Whether a mouse was the last to turn the head. The view then never moves by itself.
+    is_mouse_look: bool,
+    /// Counts down from the last time that the mouse really moved.
+    mouse_busy_ticks: u8,
 }
 
 impl InputMapper {
@@ -63,7 +70,9 @@ impl InputMapper {
         let own_room = floor_state
             .room()
             .filter(|_| buttons.was_pressed(HeistAction::Mark));
-        if look == Vec2::ZERO && self.touch.is_none() {
+        if input.mouse != Vec2::ZERO || self.is_mouse_look {
+            look += self.track_mouse(settings.mouse_turn_rad(input.mouse), look);
+        } else if look == Vec2::ZERO && self.touch.is_none() {
             look.y = -floor_state.player.pitch_rad * LEVELLING * pad.y.abs();
         }
         let or = |own: f32, pilots: f32| if own == 0.0 { pilots } else { own };
@@ -82,6 +91,23 @@ impl InputMapper {
                 .or(pilot.mark),
             keyed: pilot.keyed,
         }
+    }
+
+    /// Notes the mouse's turn in a tick in which other controls made `other_rad`, and returns it.
+    #[cold]
+    fn track_mouse(&mut self, turn_rad: Vec2, other_rad: Vec2) -> Vec2 {
+        self.is_mouse_look = turn_rad != Vec2::ZERO || other_rad == Vec2::ZERO;
+        self.mouse_busy_ticks = if turn_rad.length() > MOUSE_TREMOR_RAD {
+            MOUSE_PAUSE_TICKS
+        } else {
+            self.mouse_busy_ticks.saturating_sub(1)
+        };
+        turn_rad
+    }
+
+    /// Whether the player is looking about with a mouse, which moves in fits and starts.
+    pub fn is_mouse_busy(&self) -> bool {
+        self.is_mouse_look && self.mouse_busy_ticks > 0
     }
 
     /// The share of full turning speed that each axis of the view has reached.

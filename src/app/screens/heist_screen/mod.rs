@@ -190,7 +190,8 @@ impl HeistScreen {
         self.heist.tick(&heist_input);
 
         let keyed_letters = input::keyed_letters(&comms.key);
-        (self.staging).tick(&self.heist, &heist_input, keyed_letters, mixer);
+        let moves = (&heist_input, self.input_mapper.is_mouse_busy());
+        (self.staging).tick(&self.heist, moves, keyed_letters, mixer);
         self.anchorage.tick();
         self.hud.tick(&buttons, settings);
         sfx::play_ambience(&self.heist, mixer);

@@ -66,7 +66,7 @@ impl Staging {
     pub fn tick(
         &mut self,
         heist: &Heist,
-        input: &HeistInput,
+        (input, is_mouse_busy): (&HeistInput, bool),
         keyed_letters: usize,
         mixer: &mut Mixer,
     ) {
@@ -76,7 +76,12 @@ impl Staging {
         self.move_lid(heist, floor_state, keyed_letters, mixer);
         self.move_accomplice(heist, floor_state);
         self.acting.tick(heist, floor_state, self.gesture(heist));
-        self.move_camera(self.wanted_shot(heist, floor_state, input));
+        // A player who turns, looks about or backs away from a lock has their own eyes again.
+        let is_leaving = input.turn.abs() > 0.1
+            || input.look.length() > 0.004
+            || input.walk < -0.1
+            || is_mouse_busy;
+        self.move_camera(self.wanted_shot(heist, floor_state, is_leaving));
         let night_s = heist.phase_ticks() as f32 * TICK_S;
         if self.lit_bays(floor_state) > 0
             && night_s >= LIGHTS_OUT_S + BAY_OUT_S * self.dark_bays as f32
@@ -159,7 +164,7 @@ impl Staging {
         &self,
         heist: &Heist,
         floor_state: &FloorState,
-        input: &HeistInput,
+        is_leaving: bool,
     ) -> Option<Shot> {
         let floor = &floor_state.floor;
         if let Some(captor) = self.acting.captor() {
@@ -204,8 +209,6 @@ impl Staging {
             heist.prompt(),
             Some(Prompt::Locked | Prompt::KeyCode | Prompt::ClimbDown | Prompt::TakePrize)
         );
-        // A player who turns, looks about or backs away has their own eyes again.
-        let is_leaving = input.turn.abs() > 0.1 || input.look.length() > 0.004 || input.walk < -0.1;
         let is_staged = self.descent.is_some() || heist.phase() == HeistPhase::Prize;
         (is_staged || is_at_lock && !is_leaving).then(|| Shot {
             eye: goal(floor) + Vec3::new(0.0, 0.85, 1.25),

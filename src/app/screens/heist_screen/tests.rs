@@ -6,6 +6,7 @@ use super::*;
 use crate::app::input::{Buttons, EventKind};
 use crate::audio::Clips;
 use crate::base::assets::RepoStorage;
+use crate::base::maths::{bearing_of, wrap_rad};
 use crate::chat::morse::{KeyingSpeed, MorsePlayback};
 use crate::render::interior::{PrizePose, StageState};
 use crate::sim::heist::play::{FloorState, Prompt, RoomMark};
@@ -216,6 +217,52 @@ fn a_diagonal_walk_is_at_full_speed_and_turns_nobody() {
     assert!(now.speed_fraction() > 0.99 && now.bearing_rad == player.bearing_rad);
     let ahead = player.gaze().xz();
     assert!((now.at - player.at).dot(ahead) > 0.3 && (now.at - player.at).dot(ahead.perp()) > 0.3);
+}
+
+#[test]
+fn the_mouse_turns_the_head_count_for_count_in_that_tick_standing_hiding_or_remembering() {
+    let is_hiding = |it: &FloorState| it.player.hiding.is_some();
+    for hides in [false, true] {
+        let mut rig = HeistRig::when(|heist| {
+            let is_night = heist.floor_state().is_some_and(FloorState::is_night);
+            is_night && (!hides || matches!(heist.prompt(), Some(Prompt::Hide(_))))
+        });
+        rig.hold(if hides { Buttons::A } else { Buttons::B }, 0);
+        rig.tick(&[EventKind::Press(Buttons::L)]);
+        assert!(is_hiding(rig.floor_state()) == hides && rig.floor_state().memory.fade() > 0.0);
+        let mut turn_rad = |counts, setting: [&str; 2]| {
+            rig.settings = Settings::default();
+            rig.settings.set(setting[0], setting[1]).unwrap();
+            let view = |rig: &HeistRig| {
+                let way = rig
+                    .screen
+                    .staging
+                    .camera(&rig.floor_state().player, 0.0)
+                    .forward;
+                Vec2::new(bearing_of(way), libm::asinf(way.y))
+            };
+            let before = view(&rig);
+            rig.tick(&[EventKind::Mouse(counts)]);
+            (view(&rig) - before).map(wrap_rad)
+        };
+        for (counts, setting, wanted) in [
+            ([1, -1], ["invert_y", "on"], [0.0012, -0.0012]),
+            ([500, 250], ["invert_mouse", "on"], [0.6, -0.3]),
+            ([-250, 100], ["mouse_sensitivity", "14"], [-0.6, 0.24]),
+        ] {
+            let turned = turn_rad(counts, setting);
+            assert!(turned.abs_diff_eq(wanted.into(), 1e-4), "{turned}, {hides}");
+        }
+    }
+}
+
+#[test]
+fn a_view_that_the_mouse_has_pitched_does_not_level_out_as_one_walks() {
+    let mut rig = HeistRig::when(|heist| heist.floor_state().is_some());
+    rig.tick(&[EventKind::Mouse([0, 400]), EventKind::Pad([0, 1000])]);
+    let pitch_rad = rig.floor_state().player.pitch_rad;
+    rig.wait(30);
+    assert!(pitch_rad > 0.4 && rig.floor_state().player.pitch_rad == pitch_rad);
 }
 
 #[test]

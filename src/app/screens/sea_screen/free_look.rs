@@ -7,7 +7,7 @@ use crate::sim::sea::World;
 
 /// How fast a full tilt swings the view round, and up or down.
 const RAD_PER_S: Vec2 = Vec2::new(2.8, 1.3);
-const STEEPEST_RAD: f32 = 0.5;
+pub const STEEPEST_RAD: f32 = 0.5;
 /// Once the stick is let go the view waits this long, and then returns to centre.
 const WAIT_TICKS: u8 = 40;
 /// This near the surface or the seabed, the view does not turn towards it at all.
@@ -44,15 +44,15 @@ impl FreeLook {
             self.rad = self.rad.map(|rad| ease(rad, 0.0, 0.2));
         }
     }
+}
 
-    /// The extra pitch of a view from near `eye`. Close under the surface or over the seabed it turns
-    /// less towards that, which the near plane would cut.
-    pub fn pitch_rad(&self, eye: Vec3, world: &World) -> f32 {
-        let room_m = match self.rad.y {
-            0.0 => return 0.0,
-            0.0.. => -eye.y,
-            _ => eye.y - world.seabed.height(eye.x, eye.z),
-        };
-        self.rad.y * ramp(room_m, CLEARANCE_M, 2.5 * CLEARANCE_M)
-    }
+/// What is left of a look up or down from near `eye`. Close under the surface or over the seabed the
+/// view turns less towards that, which the near plane would cut.
+pub fn clear_pitch_rad(pitch_rad: f32, eye: Vec3, world: &World) -> f32 {
+    let room_m = match pitch_rad {
+        0.0 => return 0.0,
+        0.0.. => -eye.y,
+        _ => eye.y - world.seabed.height(eye.x, eye.z),
+    };
+    pitch_rad * ramp(room_m, CLEARANCE_M, 2.5 * CLEARANCE_M)
 }

@@ -1,6 +1,9 @@
 //! Turns the player's input into the boat's controls, and answers each press with a sound.
 
+use glam::Vec2;
+
 use super::hud_state::HudState;
+use super::mouse_aim::{MouseAim, MouseRole, MouseView};
 use crate::app::input::{Buttons, Input, InputAction, SkipGuard};
 use crate::app::settings::Settings;
 use crate::app::ui::hud::HudNotice;
@@ -8,7 +11,8 @@ use crate::app::ui::panel::MORSE_KEY;
 use crate::app::ui::{ControlState, MorseKey, PanelMode};
 use crate::audio::{Mixer, Sound};
 use crate::chat::{Audience, ChatMessage};
-use crate::sim::combat::{AbilityRefusal, Battle, PERISCOPE_DEPTH_M, PLAYER};
+use crate::render::ChaseCamera;
+use crate::sim::combat::{AbilityRefusal, Battle, PERISCOPE_DEPTH_M, PLAYER, Sub};
 use crate::sim::mission::{PlaySession, SceneInfo};
 use crate::sim::sea::{Controls, World};
 
@@ -39,6 +43,9 @@ pub struct SeaInput {
     has_autopilot: bool,
     /// What the autopilot asked for in the last tick.
     autopilot_controls: Controls,
+    mouse: Option<MouseAim>,
+    /// The rudder and the ballast that its aim asks for in this tick.
+    mouse_levers: [f32; 2],
     /// Whether the scene keeps the periscope raised.
     holds_periscope_up: bool,
     /// Whether something overhead kept the periscope down in the last tick.
@@ -54,6 +61,8 @@ impl SeaInput {
             control_state: ControlState::default(),
             has_autopilot,
             autopilot_controls: Controls::default(),
+            mouse: None,
+            mouse_levers: [0.0; 2],
             holds_periscope_up: info.is_periscope_only && !has_autopilot,
             is_covered: false,
             shows_map: false,
@@ -65,11 +74,13 @@ impl SeaInput {
     pub fn read_nothing(&mut self, settings: &Settings) {
         self.control_state
             .tick(&Input::default(), settings, PanelMode::Scope);
+        self.drop_mouse();
     }
 
     /// Takes a tick's input during a cutscene, and returns whether the player skips it.
     pub fn read_cutscene(&mut self, input: &Input, hud: &mut HudState, mixer: &mut Mixer) -> bool {
         self.control_state.release();
+        self.drop_mouse();
         if self.skip_guard.blocks(input) {
             return false;
         }
@@ -119,6 +130,9 @@ impl SeaInput {
             self.holds_periscope_up || wants_periscope && !is_covered,
         );
         self.control_state.update_lock(own);
+        if self.mouse.is_some() || input.mouse != Vec2::ZERO || input.wheel != 0 {
+            self.read_mouse(input, settings, own);
+        }
         if refusal == Some(NOTHING_TO_MEND) {
             self.control_state.cancel(InputAction::Ability);
         }
@@ -143,6 +157,57 @@ impl SeaInput {
             toggles_bow_view: was_pressed(InputAction::View) && refusal.is_none(),
             watches_another,
         }
+    }
+
+    /// Gives the mouse to the periscope, the helm or the view.
+    #[cold]
+    fn read_mouse(&mut self, input: &Input, settings: &Settings, own: &Sub) {
+        let turn_rad = settings.mouse_turn_rad(input.mouse);
+        if own.is_afloat() && self.control_state.turn_periscope(turn_rad.x, input.wheel) {
+            return self.drop_mouse();
+        }
+        let aims = own.is_afloat() && !input.is_free_looking;
+        let is_moved = [turn_rad.x, turn_rad.y].map(|rad| aims && rad != 0.0);
+        let is_overruled = self.control_state.share_levers(input, is_moved);
+        let role = if aims {
+            MouseRole::Aim { is_overruled }
+        } else if own.is_afloat() {
+            MouseRole::FreeLook { is_overruled }
+        } else {
+            MouseRole::Orbit
+        };
+        MouseAim::update(&mut self.mouse, turn_rad / ChaseCamera::ZOOM, role, own);
+        self.mouse_levers = self.mouse.map_or([0.0; 2], |aim| aim.levers(own));
+    }
+
+    /// Takes a tick of a replay, in which the mouse circles the watched boat until a stick is used.
+    pub fn orbit(&mut self, input: &Input, settings: &Settings, watched: &Sub) {
+        if [input.pad, input.c_stick] != [Vec2::ZERO; 2] {
+            return self.drop_mouse();
+        }
+        let turn_rad = settings.mouse_turn_rad(input.mouse) / ChaseCamera::ZOOM;
+        MouseAim::update(&mut self.mouse, turn_rad, MouseRole::Orbit, watched);
+    }
+
+    fn drop_mouse(&mut self) {
+        self.mouse = None;
+        self.mouse_levers = [0.0; 2];
+    }
+
+    /// How the mouse has turned the view, if it is in use.
+    pub fn mouse_view(&self, battle: &Battle) -> Option<MouseView> {
+        (self.mouse.as_ref()).map(|aim| aim.view(&battle.subs[PLAYER]))
+    }
+
+    /// What works a lever that the player has left in the middle: the mouse, or else the autopilot.
+    fn pilot(&self) -> Controls {
+        let mut controls = self.autopilot_controls;
+        if self.mouse.is_some() {
+            let or = |own: f32, pilots: f32| if own == 0.0 { pilots } else { own };
+            controls.rudder = or(self.mouse_levers[0], controls.rudder);
+            controls.ballast = or(self.mouse_levers[1], controls.ballast);
+        }
+        controls
     }
 
     /// The reason to show if an action can't be done now.
@@ -203,12 +268,12 @@ impl SeaInput {
 
     /// What the player asks of the boat, laid over what the autopilot does.
     pub fn controls(&self) -> Controls {
-        self.control_state.controls(self.autopilot_controls)
+        self.control_state.controls(self.pilot())
     }
 
     /// Where the panel's levers stand.
     pub fn levers(&self) -> [f32; 3] {
-        self.control_state.levers(self.autopilot_controls)
+        self.control_state.levers(self.pilot())
     }
 
     /// The periscope's magnification.

@@ -11,14 +11,14 @@ use super::replay_viewer::ReplayViewer;
 use super::viewpoint::{ViewMode, Viewpoint};
 use super::water_hint::water_hint;
 use super::{chat, distress};
-use crate::app::input::InputAction;
+use crate::app::input::{InputAction, MouseState};
 use crate::app::screens::Comms;
 use crate::app::settings::Settings;
 use crate::app::ui::hud::{Helm, Layout};
 use crate::app::ui::menu::MenuArt;
 use crate::app::ui::panel::{Panel, Plot, draw_ability_button};
 use crate::app::ui::{ALARM, IVORY, Painter2d, PanelMode, hud};
-use crate::base::maths::{TICKS_PER_SECOND, bearing_of};
+use crate::base::maths::{TICKS_PER_SECOND, bearing_of, direction};
 use crate::chat::{PlayerName, SenderRelation};
 use crate::net::{MatchPhase, Replica, SessionStatus};
 use crate::render::{StereoCamera, TOP_SIZE};
@@ -152,6 +152,14 @@ impl Instruments<'_> {
         let battle = &self.session.battle;
         if self.own().is_afloat() && self.viewpoint.mode != ViewMode::Periscope {
             let lead = self.viewpoint.lead;
+            if let Some(mouse) = &self.viewpoint.mouse
+                && let Some(aim_rad) = mouse.aim_rad
+            {
+                let boat = &self.own().boat;
+                let way = direction(boat.bearing_rad + aim_rad.x, aim_rad.y);
+                let aim = boat.position + way * self.viewpoint.aim_range_m;
+                hud::draw_aim(painter, camera, aim, mouse.slope);
+            }
             hud::draw_sight(painter, layout, self.own(), camera, lead, self.state.scored);
         }
         let markers = hud::Markers {
@@ -171,7 +179,7 @@ impl Instruments<'_> {
     fn draw_gauges(&self, painter: &mut Painter2d, layout: &mut Layout) {
         let battle = &self.session.battle;
         let watched = &battle.subs[self.viewpoint.watched];
-        let ahead_rad = watched.boat.bearing_rad + self.viewpoint.free_look.rad.x;
+        let ahead_rad = watched.boat.bearing_rad + self.viewpoint.turn_rad();
         let is_below_layer = (self.world.halocline_y()).map(|y| watched.boat.position.y < y);
         let bearing_rad = watched.periscope.unwrap_or(ahead_rad);
         hud::draw_gauges(
@@ -211,8 +219,9 @@ impl Instruments<'_> {
         self.state.notice.draw_at_sea(painter, layout);
         if own.is_afloat() {
             let is_off_the_map = self.world.offset_to_bounds(own.boat.position) != Vec3::ZERO;
-            let hint =
-                (self.hint().or(self.state.coach.hint())).or_else(|| water_hint(own, self.world));
+            let mouse = painter.ui.mouse;
+            let hint = (self.hint(mouse).or(self.state.coach.hint()))
+                .or_else(|| water_hint(own, self.world));
             hud::draw_troubles(painter, layout, own, is_off_the_map, hint, tick);
         } else if self.viewpoint.watched != PLAYER {
             self.draw_wait(painter, layout);
@@ -278,7 +287,7 @@ impl Instruments<'_> {
     }
 
     /// A hint about the control that the player is using.
-    pub fn hint(&self) -> Option<&'static str> {
+    pub fn hint(&self, mouse: MouseState) -> Option<&'static str> {
         let own = self.own();
         Some(match self.state.periscope_ticks {
             _ if self.input.is_held(InputAction::Homing)
@@ -292,8 +301,13 @@ impl Instruments<'_> {
                     "Face a contact to lock on"
                 }
             }
+            _ if mouse.hint().is_some() => return mouse.hint(),
             0 | PERISCOPE_HINT_TICKS.. => return None,
             _ if self.viewer.is_some() => return None,
+            _ if mouse.is_captured() && self.info.is_periscope_only => {
+                "Mouse: turn   Wheel: zoom   {fire}: fire"
+            }
+            _ if mouse.is_captured() => "Mouse: turn   Wheel: zoom   {periscope}: lower",
             _ if self.info.is_periscope_only => "{steer}: turn, zoom    {fire}: fire",
             _ => "{steer}: turn, zoom   {periscope}: lower",
         })

@@ -14,6 +14,9 @@ mod instruments;
 mod line_of_fire;
 mod loading;
 mod match_events;
+mod mouse_aim;
+#[cfg(test)]
+mod mouse_tests;
 mod music;
 mod other_boats;
 mod presentation;
@@ -192,6 +195,10 @@ impl SeaScreen {
         let ticks = viewer.play(playback, battle);
         viewer.update_captains(playback, &comms.inbox);
 
+        if let Some(input) = input {
+            self.input.orbit(input, settings, &battle.subs[PLAYER]);
+            self.viewpoint.mouse = self.input.mouse_view(battle);
+        }
         if change.has_jumped {
             self.viewpoint.cut(battle, &self.world);
             self.presentation.restart();
@@ -333,6 +340,7 @@ impl SeaScreen {
     }
 
     fn update_presentation(&mut self) {
+        self.viewpoint.mouse = self.input.mouse_view(&self.session.battle);
         self.viewpoint
             .tick(&self.session, &self.world, self.input.zoom());
         self.presentation.update(

@@ -21,20 +21,20 @@ use crate::sim::mission::Scene;
 
 const ENEMY: SubId = SubId(4);
 
-struct SeaRig {
-    screen: SeaScreen,
+pub(super) struct SeaRig {
+    pub screen: SeaScreen,
     input: Input,
     comms: Comms,
     mixer: Mixer,
-    settings: Settings,
+    pub settings: Settings,
 }
 
 impl SeaRig {
-    fn in_battle(fish: usize) -> Self {
+    pub fn in_battle(fish: usize) -> Self {
         Self::new(MatchMode::LastAfloat, fish, 1)
     }
 
-    fn new(mode: MatchMode, fish: usize, seed: u64) -> Self {
+    pub fn new(mode: MatchMode, fish: usize, seed: u64) -> Self {
         let params = SceneParams {
             online_seat: None,
             mode,
@@ -61,7 +61,7 @@ impl SeaRig {
         }
     }
 
-    fn tick(&mut self, kinds: &[EventKind]) {
+    pub fn tick(&mut self, kinds: &[EventKind]) {
         let events = self.input.tick_with(kinds);
         self.screen.tick(
             Some((&self.input, &events)),
@@ -83,11 +83,11 @@ impl SeaRig {
             .play(before, &self.settings, &mut self.mixer);
     }
 
-    fn own(&self) -> &Sub {
+    pub fn own(&self) -> &Sub {
         &self.screen.session.battle.subs[PLAYER]
     }
 
-    fn tap(&mut self, button: Buttons) {
+    pub fn tap(&mut self, button: Buttons) {
         self.tick(&[EventKind::Press(button), EventKind::Release(button)]);
     }
 }
@@ -306,7 +306,7 @@ fn a_press_that_can_do_nothing_is_told_why() {
     rig.settings.set("button_map", "ZL").unwrap();
     rig.tick(&[EventKind::Press(Buttons::R)]);
     assert_eq!(
-        rig.screen.instruments(&rig.comms).hint(),
+        rig.screen.instruments(&rig.comms).hint(Default::default()),
         Some("Face a contact to lock on")
     );
     let mut told = |button| {

@@ -4,7 +4,9 @@ use arrayvec::ArrayVec;
 use glam::{Vec2, Vec3};
 
 use super::death_camera::DeathCamera;
-use super::free_look::FreeLook;
+use super::free_look::{FreeLook, clear_pitch_rad};
+use super::mouse_aim::MouseView;
+use crate::app::ui::hud::SIGHT_M;
 use crate::base::maths::{Capsule, FastMinMax, bearing_of, direction, ease};
 use crate::render::{ChaseCamera, Obstacles, StereoCamera, Subject};
 use crate::sim::combat::{Battle, PLAYER, Sub, SubId, Target};
@@ -23,6 +25,8 @@ const BACKDROP_TILT_RAD: f32 = 0.13;
 /// The camera keeps its aim for this long after its target is sunk, so that the kill does not slide
 /// behind the player's boat.
 const KILL_WATCH_TICKS: u32 = 150;
+/// The mouse's marker slides to a new range with this lag, and does not jump under the hand.
+const AIM_RANGE_LAG_S: f32 = 0.25;
 /// The chase camera is never this far from a boat that has sailed there.
 const LEFT_BEHIND_M: f32 = 45.0;
 /// A camera goes round a boat that is this broad, as it does a ship. It sees through a smaller one.
@@ -66,7 +70,11 @@ pub struct Viewpoint {
     pub bearing_rad: f32,
     pub zoom: f32,
     pitch_rad: f32,
-    pub free_look: FreeLook,
+    free_look: FreeLook,
+    /// Set while a mouse is in use.
+    pub mouse: Option<MouseView>,
+    /// How far out its aim is marked: as far as the sight, so that the two meet.
+    pub aim_range_m: f32,
     /// Whether the followed boat was a wreck in the last tick.
     saw_a_wreck: bool,
 }
@@ -77,6 +85,7 @@ impl Viewpoint {
             sub: &session.battle.subs[PLAYER],
             lead: None,
             look_rad: Vec2::ZERO,
+            is_direct: false,
         };
         let camera = ChaseCamera::behind(&subject, Obstacles { world, hulls: &[] });
         let mut viewpoint = Self {
@@ -94,6 +103,8 @@ impl Viewpoint {
             bearing_rad: 0.0,
             pitch_rad: 0.0,
             free_look: FreeLook::default(),
+            mouse: None,
+            aim_range_m: SIGHT_M,
             zoom: 1.0,
             saw_a_wreck: false,
         };
@@ -132,12 +143,29 @@ impl Viewpoint {
 
     fn subject<'a>(&self, battle: &'a Battle, world: &World) -> Subject<'a> {
         let sub = &battle.subs[self.watched];
-        let tilt_rad = self.free_look.pitch_rad(sub.boat.position, world);
         Subject {
             sub,
             lead: (self.lead.or(self.kill.map(|(at, _)| at))).filter(|_| sub.is_afloat()),
-            look_rad: self.free_look.rad.with_y(tilt_rad),
+            look_rad: self.look_rad(sub.boat.position, world),
+            is_direct: self.mouse.is_some(),
         }
+    }
+
+    /// How far the player has turned a view from near `eye`: clockwise from the bow, and upward.
+    fn look_rad(&self, eye: Vec3, world: &World) -> Vec2 {
+        let clear = |rad: Vec2| rad.with_y(clear_pitch_rad(rad.y, eye, world));
+        match &self.mouse {
+            Some(mouse) => {
+                mouse.aim_rad.unwrap_or_default() + clear(mouse.offset_rad + self.free_look.rad)
+            }
+            None => clear(self.free_look.rad),
+        }
+    }
+
+    /// How far the player has turned the view clockwise from the bow.
+    pub fn turn_rad(&self) -> f32 {
+        let by_mouse = |it: &MouseView| it.aim_rad.unwrap_or_default().x + it.offset_rad.x;
+        self.free_look.rad.x + self.mouse.as_ref().map_or(0.0, by_mouse)
     }
 
     /// Takes a tick of the C-stick, which looks about from behind the boat or from its bow.
@@ -179,6 +207,10 @@ impl Viewpoint {
         };
         self.lead = solution.map(|(_, lead)| lead);
         let boat = &sub.boat;
+        if self.mouse.is_some() {
+            let range_m = (self.lead).map_or(SIGHT_M, |lead| lead.distance(boat.position));
+            self.aim_range_m = ease(self.aim_range_m, range_m, AIM_RANGE_LAG_S);
+        }
         let shot = (session.cutscene()).or_else(|| self.death_camera.shot(session, world));
         self.focus = shot.map_or(boat.position, |shot| shot.subject);
         self.target = solution
@@ -186,7 +218,6 @@ impl Viewpoint {
             .map(|(target, _)| target);
         self.follow(&session.battle, world);
         let camera = &self.camera;
-        let free_look = self.free_look;
         (self.mode, self.position, self.bearing_rad, self.pitch_rad) = match (shot, sub.periscope) {
             (Some(shot), _) => {
                 let eye = clear_of_solids(shot.eye, &session.battle, world);
@@ -211,11 +242,12 @@ impl Viewpoint {
             }
             _ if self.is_at_the_bow && sub.is_afloat() => {
                 let eye = boat.position - boat.forward() * BOW_SET_BACK_M + Vec3::Y * 0.8;
+                let look_rad = self.look_rad(eye, world);
                 (
                     ViewMode::Bow,
                     eye.with_y(eye.y.at_most(-3.2)),
-                    boat.bearing_rad + free_look.rad.x,
-                    boat.pitch_rad * 0.7 + free_look.pitch_rad(eye, world),
+                    boat.bearing_rad + look_rad.x,
+                    boat.pitch_rad * 0.7 * (1.0 - camera.directness) + look_rad.y,
                 )
             }
             _ => (

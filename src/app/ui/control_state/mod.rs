@@ -25,6 +25,8 @@ const TOUCH_MARGIN_PX: f32 = 6.0;
 /// At full tilt and no zoom, the periscope turns this fast.
 const SCOPE_RAD_PER_S: f32 = 1.0;
 const MAX_ZOOM: f32 = 4.0;
+/// So many notches of a mouse's wheel double the magnification.
+const NOTCHES_TO_DOUBLE: f32 = 2.0;
 /// The gyroscope of a console at rest reads up to this much.
 const GYRO_DRIFT_DEG_PER_S: f32 = 1.5;
 
@@ -324,6 +326,33 @@ impl ControlState {
                 .xor(Some(own.periscope.unwrap_or(own.boat.bearing_rad)));
             self.positions[1..].fill(0.0);
         }
+    }
+
+    /// Turns a raised periscope by a move of the mouse, and zooms it by notches of the wheel. Returns
+    /// whether it is raised.
+    pub fn turn_periscope(&mut self, turn_rad: f32, notches: i8) -> bool {
+        let zoom = self.zoom();
+        let Some(bearing_rad) = &mut self.scope_rad else {
+            return false;
+        };
+        // The picture moves by the same number of pixels at any magnification.
+        *bearing_rad = wrap_rad(*bearing_rad + turn_rad / zoom);
+        let closer = libm::exp2f(f32::from(notches) / NOTCHES_TO_DOUBLE);
+        self.zoom = (zoom * closer).clamp(1.0, MAX_ZOOM) - 1.0;
+        true
+    }
+
+    /// Shares the rudder and the depth lever with a mouse, which takes back one that the stylus has
+    /// left standing if it `is_moved` that way. Returns which of them the mouse must leave alone.
+    pub fn share_levers(&mut self, input: &Input, is_moved: [bool; 2]) -> [bool; 2] {
+        [0, 1].map(|axis| {
+            let lever = 1 + axis;
+            let is_gripped = self.gripped == Some(lever) && input.touch.is_some();
+            if is_moved[axis] && !is_gripped && matches!(self.owners[axis], Owner::Stylus(_)) {
+                self.positions[lever] = 0.0;
+            }
+            is_gripped || self.positions[lever] != 0.0
+        })
     }
 
     /// The periscope's magnification.

@@ -34,7 +34,7 @@ pub use messages::{
 pub use notice::HudNotice;
 pub use radio::{RADIO_PX, draw_radio};
 pub use score::{draw_replay_news, draw_rules, draw_teams};
-pub use sight::draw_sight;
+pub use sight::{SIGHT_M, draw_aim, draw_sight};
 pub use threat::{Threat, ThreatKind};
 pub use timings::{TIMINGS, draw_timings};
 pub use warnings::{

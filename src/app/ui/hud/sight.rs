@@ -1,4 +1,4 @@
-//! The sight, and the ring that shows where to put it.
+//! The sight, the ring that shows where to put it, and the mark that a mouse leads it by.
 
 use glam::{Vec2, Vec3};
 
@@ -13,9 +13,11 @@ use crate::sim::combat::Sub;
 use crate::sim::sea::marker_colours::GOAL;
 
 /// With nothing to shoot at, the sight marks where a torpedo will be after this far.
-const SIGHT_M: f32 = 45.0;
+pub const SIGHT_M: f32 = 45.0;
 /// A shot that passes this near to the lead will hit.
 const ON_TARGET_M: f32 = 3.5;
+/// The radius of a mouse's mark, which goes round the lead's ring and inside the sight.
+const AIM_PX: f32 = 8.0;
 const SIGHT: Shape = Shape::rectangle(0.0, 0.0, 37.0, 28.0);
 
 /// Draws the sight, and a ring at the `lead`, where a contact will be when a torpedo gets there. With
@@ -71,6 +73,24 @@ pub fn draw_sight(
     }
     if scored > 0.05 {
         draw_hit_marks(painter, pixel, Colour::WHITE.with_alpha(2.0 * scored));
+    }
+}
+
+/// Marks the point that a mouse steers the boat to. An arrowhead over it means a climb, and one
+/// under it a dive: `slope` is 1, -1, or 0 for neither.
+#[cold]
+pub fn draw_aim(painter: &mut Painter2d, camera: &StereoCamera, aim: Vec3, slope: f32) {
+    let Some(pixel) = on_screen(camera, aim) else {
+        return;
+    };
+    for (shift, colour) in [(1.0, INK.with_alpha(0.45)), (0.0, IVORY.with_alpha(0.8))] {
+        let centre = pixel.round() + 0.5 + shift;
+        blips::ring(painter, centre, AIM_PX, colour);
+        if slope != 0.0 {
+            let corners = [(-4.0, 3.0), (4.0, 3.0), (0.0, 7.5), (0.0, 7.5)];
+            let corner = |(x, out): (f32, f32)| centre - Vec2::new(x, AIM_PX + out) * slope;
+            painter.polygon(corners.map(corner), colour);
+        }
     }
 }
 

@@ -1,6 +1,7 @@
 //! The settings' pages, laid out from the table in `settings/table.rs`.
 
 use super::controls::buttons_tab;
+use crate::app::input::MouseState;
 use crate::app::screens::menus::context::MenuView;
 use crate::app::screens::menus::layout::PageLayout;
 use crate::app::screens::menus::page::{GameRequest, MenuAction, Page};
@@ -67,13 +68,15 @@ fn rows_tab(
     tab: SettingsTab,
     extra: Option<ExtraButton>,
 ) {
-    let mut texts = Vec::from_iter(tab.rows().map(|row| (row.label, row.help)));
+    let has_mouse = view.ui.mouse != MouseState::Absent;
+    let rows = || tab.rows().filter(|row| (row.is_shown)(has_mouse));
+    let mut texts = Vec::from_iter(rows().map(|row| (row.label, row.help)));
     texts.extend(extra.map(|button| (button.label, button.help)));
     let (label, help) = (texts.get(layout.begin_buttons(0)).copied()).unwrap_or_default();
     layout.banner(view, "SETTINGS", label);
     layout.caption(view, &view.name_controls(help));
     let cell = |index| grid_cell(UNDER_TABS, [1, texts.len().max(MIN_ROWS)], index);
-    for (index, row) in tab.rows().enumerate() {
+    for (index, row) in rows().enumerate() {
         add_row(layout, view, row, cell(index));
     }
     if let Some(ExtraButton { label, action, .. }) = extra {
@@ -83,7 +86,7 @@ fn rows_tab(
         layout.label(shape, if is_refused { DIM } else { colour }, label);
     }
     // The arrows come last, so that a row's index among the buttons is its index in `texts`.
-    for (index, row) in tab.rows().enumerate() {
+    for (index, row) in rows().enumerate() {
         add_arrows(layout, row, cell(index));
     }
 }

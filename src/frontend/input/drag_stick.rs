@@ -1,6 +1,5 @@
 //! Turns a drag anywhere outside the touch screen into a tilt of the C-stick.
 
-use super::pad_state::PadState;
 use super::stylus::Pointer;
 use crate::frontend::layout::WindowLayout;
 
@@ -9,9 +8,9 @@ const FULL_TILT_SHARE: f64 = 0.3;
 
 /// The pointer that is dragging, where it went down, and the tilt that it has made since.
 #[derive(Default)]
-pub struct MouseCStick(Option<(Pointer, [f64; 2], [f32; 2])>);
+pub struct DragStick(Option<(Pointer, [f64; 2], [f32; 2])>);
 
-impl MouseCStick {
+impl DragStick {
     pub fn press(&mut self, pointer: Pointer, point: [f64; 2], layout: &WindowLayout) {
         if !layout.touch_pixel(point).1 {
             self.0.get_or_insert((pointer, point, [0.0; 2]));
@@ -29,11 +28,8 @@ impl MouseCStick {
         self.0.take_if(|(owner, ..)| *owner == pointer);
     }
 
-    pub fn pad_state(&self) -> PadState {
-        PadState {
-            c_stick: self.0.map_or([0.0; 2], |(.., tilt)| tilt),
-            ..PadState::default()
-        }
+    pub fn tilt(&self) -> [f32; 2] {
+        self.0.map_or([0.0; 2], |(.., tilt)| tilt)
     }
 }
 
@@ -45,13 +41,13 @@ mod tests {
     #[test]
     fn a_drag_on_the_top_screen_tilts_the_c_stick_and_one_on_the_touch_screen_does_not() {
         let layout = &WindowLayout::new([400, 480], WindowView::Mono);
-        let mut mouse_c_stick = MouseCStick::default();
+        let mut drag_stick = DragStick::default();
         for (y, tilt) in [(100.0, [0.5, 1.0]), (400.0, [0.0; 2])] {
-            mouse_c_stick.press(Pointer::Mouse, [200.0, y], layout);
-            mouse_c_stick.drag(Pointer::Mouse, [236.0, y - 90.0], layout);
-            assert_eq!(mouse_c_stick.pad_state().c_stick, tilt);
-            mouse_c_stick.release(Pointer::Mouse);
-            assert_eq!(mouse_c_stick.pad_state(), PadState::default());
+            drag_stick.press(Pointer::Mouse, [200.0, y], layout);
+            drag_stick.drag(Pointer::Mouse, [236.0, y - 90.0], layout);
+            assert_eq!(drag_stick.tilt(), tilt);
+            drag_stick.release(Pointer::Mouse);
+            assert_eq!(drag_stick.tilt(), [0.0; 2]);
         }
     }
 }
