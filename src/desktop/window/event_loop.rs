@@ -163,6 +163,9 @@ impl ApplicationHandler<UserEvent> for WindowApp {
             }
             WindowEvent::CursorMoved { .. } if self.mouse.is_captured() => {}
             input => {
+                if let WindowEvent::CursorMoved { position, .. } = input {
+                    self.mouse.position = Some(position);
+                }
                 // A window manager may have had the mouse at the last try.
                 if matches!(
                     input,
@@ -181,7 +184,7 @@ impl ApplicationHandler<UserEvent> for WindowApp {
         if let RawEvent::MouseMotion { delta } = event
             && self.mouse.is_captured()
         {
-            self.send_input(DeviceEvent::MouseMotion(delta.into()));
+            self.send_input(DeviceEvent::MouseMotion(self.mouse.counts(delta)));
         }
     }
 

@@ -48,7 +48,11 @@ fn server_on(machine: &mut SimHost, port: u16, change: impl FnOnce(&mut ServerCo
 
 impl OnlineRig {
     pub fn new() -> Self {
-        let network = SimNetwork::new(1, LinkConditions::default());
+        Self::on_link(LinkConditions::default())
+    }
+
+    pub fn on_link(conditions: LinkConditions) -> Self {
+        let network = SimNetwork::new(1, conditions);
         let mut server_machine = network.add_machine();
         Self {
             server: server_on(&mut server_machine, DEFAULT_PORT, |_| {}),

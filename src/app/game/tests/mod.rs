@@ -7,6 +7,7 @@ mod custom_scenes;
 mod layers;
 mod lessons;
 mod menus;
+mod mouse;
 mod music;
 mod online;
 mod online_maps;

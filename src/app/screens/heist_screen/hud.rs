@@ -137,10 +137,7 @@ impl HeistHud {
             let left = Exact(floor_state.memory.left());
             painter.layer(Layer::Gauges, &left, draw_memory_gauge);
         }
-        match painter.ui.mouse.hint() {
-            Some(hint) if !self.notice.is_shown() => HudNotice::new(hint).draw(painter, NOTICE_TOP),
-            _ => self.notice.draw(painter, NOTICE_TOP),
-        }
+        self.notice.draw(painter, NOTICE_TOP);
         self.draw_prompts(painter, heist, floor_state);
     }
 
@@ -173,8 +170,9 @@ impl HeistHud {
             ),
             None => {}
         }
-        if let Some(gait) = self.gait {
-            painter.text(Vec2::new(6.0, 226.0), text_style(AIR).with_backing(), gait);
+        if let Some(text) = self.gait.or(ui.mouse.hint()) {
+            let style = text_style(AIR).with_backing();
+            painter.text(Vec2::new(6.0, 226.0), style, ui.name_controls(text));
         }
         let verb = match heist.sleep_action() {
             Some(SleepAction::WaitForNight) => "wait for night",
