@@ -12,6 +12,10 @@ fn main() -> io::Result<()> {
         println!("cargo::error=this is the desktop player: for the 3DS, run `make 3dsx`");
         return Ok(());
     }
+    #[cfg(feature = "window")]
+    if env::var_os("CARGO_CFG_WINDOWS").is_some() {
+        add_windows_icon()?;
+    }
     println!("cargo::rerun-if-changed=romfs");
     let mut entries = Vec::new();
     list(
@@ -22,6 +26,18 @@ fn main() -> io::Result<()> {
     entries.sort();
     let out = PathBuf::from(env::var_os("OUT_DIR").unwrap_or_default());
     fs::write(out.join("romfs.rs"), format!("&[{}]", entries.concat()))
+}
+
+/// Gives halocline.exe its icon, and its name in the Task Manager.
+#[cfg(feature = "window")]
+fn add_windows_icon() -> io::Result<()> {
+    const ICON: &str = "src/desktop/window/icon.ico";
+    println!("cargo::rerun-if-changed={ICON}");
+    winresource::WindowsResource::new()
+        .set_icon(ICON)
+        .set("FileDescription", "Halocline")
+        .set("ProductName", "Halocline")
+        .compile()
 }
 
 fn list(folder: &Path, prefix: &str, entries: &mut Vec<String>) -> io::Result<()> {

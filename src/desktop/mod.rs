@@ -16,6 +16,8 @@ mod tests;
 pub(crate) mod tick_timer;
 #[cfg(feature = "window")]
 mod window;
+#[cfg(all(windows, feature = "window"))]
+mod windows_terminal;
 
 use std::error::Error;
 use std::fmt::Display;
@@ -44,6 +46,8 @@ fn print_error(line: impl Display) {
 
 /// Runs the command line. A bad argument or file gives status 2, and any other failure 1.
 pub fn main() -> ExitCode {
+    #[cfg(all(windows, feature = "window"))]
+    windows_terminal::attach();
     let Err(error) = commands::execute(std::env::args_os().skip(1).collect()) else {
         return ExitCode::SUCCESS;
     };
@@ -55,5 +59,7 @@ pub fn main() -> ExitCode {
         return ExitCode::SUCCESS;
     }
     print_error(&error);
+    #[cfg(all(windows, feature = "window"))]
+    windows_terminal::show_if_unseen(&escape_controls(&error).to_string());
     ExitCode::from(if error.is::<Diagnostic>() { 2 } else { 1 })
 }

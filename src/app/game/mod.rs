@@ -336,6 +336,11 @@ impl Game {
         &self.services.profile.settings
     }
 
+    /// Changes settings that the front end looks after, and keeps them as the menu would.
+    pub(crate) fn change_settings(&mut self, change: impl Fn(&mut Settings)) {
+        self.services.profile.change_settings(change);
+    }
+
     /// With `--record`, the input so far as a script.
     pub fn recording(&self) -> Option<&str> {
         self.services.input.recording()

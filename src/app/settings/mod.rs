@@ -7,6 +7,7 @@ pub mod file;
 mod parse;
 mod table;
 mod values;
+mod window;
 
 use glam::Vec2;
 
@@ -18,8 +19,9 @@ use crate::net::sanitize_name;
 use table::{MAX_STEREO, SETTINGS, USUAL_SENSITIVITY};
 use values::{OneButton, Values, or_list};
 
-pub use table::{MAX_VOLUME, SettingRow, Settings, SettingsTab, WindowView};
+pub use table::{MAX_VOLUME, SettingRow, Settings, SettingsTab};
 pub use values::{DIFFICULTIES, Step, ValueLook};
+pub use window::{WindowMode, WindowSize, WindowView};
 
 /// How far a count of the mouse turns the view at the usual sensitivity: 0.069 degrees, or a whole
 /// turn in 17 cm of a mouse with 800 counts to the inch.

@@ -12,6 +12,7 @@ use super::values::{
     Difficulty, FishCount, MenuValues, Name, OneButton, OneOf, SliderPosition, Step, Switch, UpTo,
     ValueLook, Values,
 };
+use super::window::{WindowMode, WindowSize, WindowView};
 use crate::app::input::{ButtonMap, HeistButtonMap};
 use crate::base::assets::palette::DEFAULT_STEPS;
 use crate::base::controls::Buttons;
@@ -121,6 +122,18 @@ settings! {
         menu: none,
         help: "How the desktop window shows the top screen.",
     }
+    window: WindowMode {
+        default: WindowMode::Normal,
+        values: OneOf(&WindowMode::ALL, WindowMode::key),
+        menu: none,
+        help: "How the desktop window opens.",
+    }
+    window_size: Option<[u16; 2]> {
+        default: None,
+        values: WindowSize,
+        menu: none,
+        help: "Its size while it does not fill the screen.",
+    }
     shake: bool {
         default: true,
         values: Switch,
@@ -169,32 +182,6 @@ const DASH_BUTTONS: Buttons = Buttons::BINDABLE
     .difference(Buttons::SELECT.union(Buttons::UP))
     .difference(Buttons::LEFT.union(Buttons::RIGHT))
     .difference(Buttons::LR);
-
-/// How the desktop window shows the top screen.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum WindowView {
-    Mono,
-    /// Both eyes, for red and cyan glasses.
-    Anaglyph,
-    /// The left eye beside the right.
-    SideBySide,
-}
-
-impl WindowView {
-    pub const ALL: [Self; 3] = [Self::Mono, Self::Anaglyph, Self::SideBySide];
-
-    pub fn next(self) -> Self {
-        Self::ALL[(self as usize + 1) % Self::ALL.len()]
-    }
-
-    pub fn key(self) -> &'static str {
-        match self {
-            Self::Mono => "mono",
-            Self::Anaglyph => "anaglyph",
-            Self::SideBySide => "side-by-side",
-        }
-    }
-}
 
 /// A tab of the settings' pages.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

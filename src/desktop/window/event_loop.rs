@@ -5,7 +5,6 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use winit::application::ApplicationHandler;
-use winit::dpi::PhysicalSize;
 use winit::event::{DeviceEvent as RawEvent, DeviceId, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, EventLoopProxy};
 use winit::window::{Fullscreen, Window, WindowId};
@@ -15,11 +14,11 @@ use super::game_thread::GameThread;
 use super::gamepad;
 use super::messages::{GameMessage, UserEvent};
 use super::mouse_capture::MouseCapture;
+use super::placement::{self, Placement};
 use super::render_thread::PixelSurface;
 use crate::app::platform::{Report, WindowView};
 use crate::app::settings::Settings;
 use crate::desktop::Outcome;
-use crate::frontend::layout::opening_size;
 use crate::frontend::{DeviceEvent, WindowStatus};
 
 const NAME: &str = "Halocline";
@@ -30,6 +29,10 @@ pub struct WindowApp {
     outcome: Outcome<Option<Report>>,
     proxy: EventLoopProxy<UserEvent>,
     window: Option<Arc<Window>>,
+    /// The settings as they were at the start.
+    settings: Settings,
+    /// How the window stood when that was last looked at.
+    placement: Option<Placement>,
     is_hidden: bool,
     status: WindowStatus,
     mouse: MouseCapture,
@@ -40,7 +43,7 @@ impl WindowApp {
     /// The window itself opens when the event loop starts.
     pub fn new(
         game_thread: GameThread,
-        settings: &Settings,
+        settings: Settings,
         proxy: EventLoopProxy<UserEvent>,
     ) -> Self {
         Self {
@@ -57,6 +60,8 @@ impl WindowApp {
             },
             mouse: MouseCapture::default(),
             rates: None,
+            settings,
+            placement: None,
         }
     }
 
@@ -66,6 +71,7 @@ impl WindowApp {
     }
 
     fn stop(&mut self) {
+        self.report_placement();
         if let Some(outcome) = self.game_thread.take().map(GameThread::stop)
             && self.outcome.is_ok()
         {
@@ -80,20 +86,14 @@ impl WindowApp {
     }
 
     fn open(&mut self, event_loop: &ActiveEventLoop) -> Outcome {
-        let monitor = event_loop.primary_monitor();
-        let monitor = monitor.or_else(|| event_loop.available_monitors().next());
-        let density = monitor.as_ref().map_or(1.0, |it| it.scale_factor());
-        let room = monitor.map(|monitor| monitor.size().into());
-        let size = PhysicalSize::<f64>::from(opening_size(self.status.view, room, density));
-        let attributes = Window::default_attributes()
-            .with_title(NAME)
-            .with_inner_size(size.to_logical::<f64>(density));
+        let attributes = placement::attributes(event_loop, &self.settings).with_title(NAME);
         let window = Arc::new(event_loop.create_window(attributes)?);
         let surface =
             PixelSurface::new(&softbuffer::Context::new(window.clone())?, window.clone())?;
         self.send(GameMessage::Opened(Box::new(surface), self.proxy.clone()));
         self.window = Some(window);
         self.report_size();
+        self.report_placement();
         self.update_title();
         if let Some(game_thread) = &self.game_thread {
             gamepad::spawn_watcher(game_thread.input_sender());
@@ -106,6 +106,19 @@ impl WindowApp {
         self.send(GameMessage::Resized(
             size.filter(|size: &[u32; 2]| !self.is_hidden && !size.contains(&0)),
         ));
+    }
+
+    /// Has the game remember a change that the player has made. A window manager resizes a window and
+    /// changes its state in either order, so this is called now and then, and not at each resize.
+    fn report_placement(&mut self) {
+        if let Some(now) = self.window.as_deref().and_then(Placement::of)
+            && self
+                .placement
+                .replace(now)
+                .is_some_and(|before| before != now)
+        {
+            self.send(GameMessage::Placed(now));
+        }
     }
 
     fn send_input(&self, event: DeviceEvent) {
@@ -192,7 +205,10 @@ impl ApplicationHandler<UserEvent> for WindowApp {
         match (event, &self.window) {
             (UserEvent::Over, _) => event_loop.exit(),
             (_, None) => {}
-            (UserEvent::Rates(rates), _) => self.rates = Some(rates),
+            (UserEvent::Rates(rates), _) => {
+                self.rates = Some(rates);
+                self.report_placement();
+            }
             (UserEvent::Status(status), Some(window)) => {
                 // Only macOS needs its input method to join a dead key to the next letter.
                 if cfg!(target_os = "macos") {

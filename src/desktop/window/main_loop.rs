@@ -78,6 +78,9 @@ impl<'a> MainLoop<'a> {
                 self.is_seen = size.is_some();
                 size.into_iter().for_each(|size| self.play.resize(size));
             }
+            GameMessage::Placed(placement) => {
+                self.runner.game.change_settings(|it| placement.store(it))
+            }
             GameMessage::FrameDrawn(packet) => self.render_thread.recycle(packet),
             GameMessage::CloseRequested(at) => {
                 if self.play.request_close(at - self.epoch) {

@@ -4,6 +4,7 @@ use std::time::Instant;
 
 use winit::event_loop::EventLoopProxy;
 
+use super::placement::Placement;
 use super::render_thread::{FramePacket, PixelSurface};
 use crate::frontend::{DeviceEvent, WindowStatus};
 
@@ -15,6 +16,8 @@ pub enum GameMessage {
     Input(Instant, DeviceEvent),
     /// The window's size in pixels, unless it is hidden.
     Resized(Option<[u32; 2]>),
+    /// The player has resized the window, or had it fill the screen.
+    Placed(Placement),
     /// The render thread has finished with the packet, and can take another frame.
     FrameDrawn(Box<FramePacket>),
     /// The player asked to close the window at this time.

@@ -3,7 +3,7 @@
 //! Each job that must not wait for another has a thread, and `messages` pass between them:
 //!
 //! - `event_loop`, on the main thread, timestamps what `device_events` makes of the window's input.
-//!   `gamepad` does the same for gamepads.
+//!   `gamepad` does the same for gamepads. `placement` and `mouse_capture` arrange the window.
 //! - `game_thread` owns the game. Its `main_loop` ticks it, and `status` tells the window how to be.
 //! - `render_thread` runs the software GPU, and shows its screens.
 //! - `speaker` feeds the sound device, and `reconnect` waits for a missing one.
@@ -15,6 +15,7 @@ mod gamepad;
 mod main_loop;
 mod messages;
 mod mouse_capture;
+mod placement;
 mod reconnect;
 mod render_thread;
 mod speaker;
@@ -42,7 +43,7 @@ pub fn play(mut options: Options) -> Outcome {
         game_thread.stop()?;
         return Err("there is no display for a window: `halocline run` plays without one".into());
     };
-    let mut app = WindowApp::new(game_thread, &settings, event_loop.create_proxy());
+    let mut app = WindowApp::new(game_thread, settings, event_loop.create_proxy());
     let ran = event_loop.run_app(&mut app);
     let report = app.outcome();
     ran?;
