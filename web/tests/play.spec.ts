@@ -2,6 +2,9 @@
 
 import { expect, test } from "./harness";
 
+/** On the title page, in the pixels of the touch screen. */
+const QUIT_BUTTON = [280, 184] as const;
+
 test("real key presses start the first mission", async ({ game }) => {
   expect(await game.open()).toMatchObject({ scene: "title", screen: "title" });
   await game.press("Enter");
@@ -10,4 +13,113 @@ test("real key presses start the first mission", async ({ game }) => {
   await game.waitFor(({ screen }) => screen === "briefing");
   await game.press("Escape");
   await game.waitFor(({ scene, screen }) => scene === "mission-1" && screen === "voyage");
+});
+
+test("a click lands on the touch screen at any size, and Quit offers to play again", async ({
+  game,
+}) => {
+  const { page } = game;
+  await page.setViewportSize({ width: 500, height: 640 });
+  await game.open("?set=fish=0");
+  await game.press("v", "v");
+  await expect(page.locator("html")).toHaveAttribute("data-view", "side-by-side");
+  expect(await game.report()).toMatchObject({ frame: { eyes: 2 } });
+
+  const screen = await page.locator("#bottom").boundingBox();
+  if (!screen) throw new Error("the touch screen is not shown");
+  const [x, y] = QUIT_BUTTON;
+  await page.mouse.click(screen.x + (screen.width * x) / 320, screen.y + (screen.height * y) / 240);
+  await page.getByRole("button", { name: "Play again" }).click();
+  await expect(page.locator("#message")).toBeHidden();
+});
+
+test("a hidden tab plays no tick, and comes back paused", async ({ game }) => {
+  await game.open("?scene=reef&set=fish=0");
+  await game.waitFor(({ screen }) => screen === "voyage");
+  await game.setHidden(true);
+  const before = await game.report();
+  await game.page.evaluate(async () => {
+    for (let count = 0; count < 20; count++) await new Promise(requestAnimationFrame);
+  });
+  expect((await game.report())?.tick).toBe(before?.tick);
+  await game.setHidden(false);
+  expect(await game.waitTicks(5)).toMatchObject({ screen: "pause", hash: before?.hash });
+});
+
+test("morse that is keyed during one slow frame keeps its lengths", async ({ game }) => {
+  await game.open("?scene=reef&set=fish=0");
+  await game.page.evaluate(() => {
+    const unitMs = 100;
+    let timeStamp = performance.now();
+    const key = (type: string, units: number): void => {
+      const event = new KeyboardEvent(type, { code: "KeyM", key: "m" });
+      dispatchEvent(Object.defineProperty(event, "timeStamp", { value: timeStamp }));
+      timeStamp += units * unitMs;
+    };
+    for (const [mark, gap] of [
+      [1, 1],
+      [3, 3],
+      [3, 1],
+      [1, 1],
+      [1, 1],
+      [1, 0],
+    ] as const) {
+      key("keydown", mark);
+      key("keyup", gap);
+    }
+    while (performance.now() < timeStamp);
+  });
+  const { chat } = await game.waitFor((report) => String(report.chat) !== "");
+  expect(chat).toEqual(["AB"]);
+});
+
+test("the browser keeps its shortcuts, and the game takes its own keys", async ({ game }) => {
+  await game.page.goto(game.url);
+  await expect(game.page.locator("#loading")).toBeHidden();
+  const isTaken = (init: KeyboardEventInit): Promise<boolean> =>
+    game.page.evaluate((it) => {
+      return !dispatchEvent(new KeyboardEvent("keydown", { ...it, cancelable: true }));
+    }, init);
+  expect(await isTaken({ code: "Tab", key: "Tab" })).toBe(true);
+  expect(await isTaken({ code: "Space", key: " " })).toBe(true);
+  expect(await isTaken({ code: "KeyL", key: "l", ctrlKey: true })).toBe(false);
+  expect(await isTaken({ code: "KeyR", key: "r", metaKey: true })).toBe(false);
+  expect(await isTaken({ code: "F5", key: "F5" })).toBe(false);
+});
+
+test("a gamepad pauses and resumes, works the menus, and pauses when it is unplugged", async ({
+  game,
+}) => {
+  const [START, EAST] = [9, 1];
+  /** As the Gamepad API gives it: four slots, and a standard gamepad in the second. */
+  const hold = async (button: number | undefined, leftStickDown = 0): Promise<void> => {
+    await game.page.evaluate(
+      ([held, tilt]) => {
+        const buttons = Array.from({ length: 17 }, (_, index) => {
+          return {
+            pressed: index === held,
+            touched: index === held,
+            value: Number(index === held),
+          };
+        });
+        const id = "Wireless Controller (STANDARD GAMEPAD Vendor: 054c Product: 09cc)";
+        const gamepad = { id, index: 1, connected: true, mapping: "standard", buttons };
+        const state = { ...gamepad, axes: [0, tilt, 0, 0], timestamp: performance.now() };
+        navigator.getGamepads = () => [null, state as unknown as Gamepad, null, null];
+      },
+      [button, leftStickDown] as const,
+    );
+    await game.waitTicks(3);
+  };
+  const press = async (button: number): Promise<void> => {
+    await hold(button);
+    await hold(undefined);
+  };
+  await game.open("?scene=reef&set=fish=0");
+  await press(START);
+  await game.waitFor(({ screen }) => screen === "pause");
+  await press(EAST);
+  await game.waitFor(({ screen }) => screen === "voyage");
+  await game.page.evaluate(() => (navigator.getGamepads = () => [null, null, null, null]));
+  await game.waitFor(({ screen }) => screen === "pause");
 });

@@ -7,13 +7,11 @@ export function attachPointerLock(player: Player): void {
   const { stage } = player.screens;
   if (!("requestPointerLock" in stage)) return;
   let hasMouse = matchMedia("(pointer: fine)").matches;
-  let isReleasing = false;
 
   const update = (): void => {
     const isWanted = player.status.capturesMouse && hasMouse && !isDialogOpen();
     if (isWanted === (document.pointerLockElement === stage)) return;
-    isReleasing = !isWanted;
-    if (isReleasing) document.exitPointerLock();
+    if (!isWanted) document.exitPointerLock();
     // A browser refuses except soon after a press, so each later press tries again. Older ones
     // return no promise.
     else Promise.resolve(stage.requestPointerLock()).catch(() => undefined);
@@ -28,9 +26,7 @@ export function attachPointerLock(player: Player): void {
   document.addEventListener("pointerlockchange", (event) => {
     const isCaptured = document.pointerLockElement === stage;
     player.send((game, atMs) => game.mouse_captured(atMs, isCaptured), event);
-    // The browser keeps to itself the press of Esc that frees the mouse, which was meant to pause.
-    if (!isCaptured && !isReleasing) player.pause();
-    isReleasing = false;
+    // The game may have stopped wanting it meanwhile.
     if (isCaptured) update();
   });
 }
