@@ -92,7 +92,7 @@ impl Buttons {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ControlName {
     Action(InputAction),
-    Steer,
+    Directions(Directions),
     /// Both of the throttle's buttons.
     Throttle,
     Morse,
@@ -102,6 +102,27 @@ pub enum ControlName {
     Message,
     Send,
     Pause,
+    FreeMouse,
+}
+
+/// What a stick does, or a set of keys. On a console all but one are the Circle Pad.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Directions {
+    /// Both [`Self::Turn`] and [`Self::Depth`].
+    Steer,
+    Turn,
+    Depth,
+    /// What tilts the Circle Pad up at sea, and down.
+    Up,
+    Down,
+    /// The kind of control that the `invert_y` setting applies to.
+    Stick,
+    /// What turns and zooms the periscope.
+    Aim,
+    Look,
+    Walk,
+    /// What moves about a menu.
+    Menu,
 }
 
 impl ControlName {
@@ -109,8 +130,11 @@ impl ControlName {
     pub fn for_missions() -> impl Iterator<Item = Self> {
         use InputAction::Fire;
         let other_actions = InputAction::ALL.into_iter().filter(|it| *it != Fire);
-        [Self::Action(Fire), Self::Steer, Self::Throttle]
+        let steering = [Directions::Steer, Directions::Turn, Directions::Depth];
+        [Self::Action(Fire)]
             .into_iter()
+            .chain(steering.map(Self::Directions))
+            .chain([Self::Throttle])
             .chain(other_actions.map(Self::Action))
             .chain([
                 Self::Morse,
@@ -122,14 +146,27 @@ impl ControlName {
     }
 
     pub fn from_name(name: &str) -> Option<Self> {
-        let mut all = Self::for_missions().chain([Self::Pause]);
+        use Directions::{Aim, Down, Look, Menu, Stick, Up, Walk};
+        let others = [Up, Down, Stick, Aim, Look, Walk, Menu].map(Self::Directions);
+        let mut all = Self::for_missions()
+            .chain([Self::Pause, Self::FreeMouse])
+            .chain(others);
         all.find(|control| control.name() == name)
     }
 
     pub fn name(self) -> &'static str {
         match self {
             Self::Action(action) => action.name(),
-            Self::Steer => "steer",
+            Self::Directions(Directions::Steer) => "steer",
+            Self::Directions(Directions::Turn) => "turn",
+            Self::Directions(Directions::Depth) => "depth",
+            Self::Directions(Directions::Up) => "up",
+            Self::Directions(Directions::Down) => "down",
+            Self::Directions(Directions::Stick) => "stick",
+            Self::Directions(Directions::Aim) => "aim",
+            Self::Directions(Directions::Look) => "look",
+            Self::Directions(Directions::Walk) => "walk",
+            Self::Directions(Directions::Menu) => "menu",
             Self::Throttle => "throttle",
             Self::Morse => "morse",
             Self::Dot => "dot",
@@ -137,6 +174,7 @@ impl ControlName {
             Self::Message => "message",
             Self::Send => "send",
             Self::Pause => "pause",
+            Self::FreeMouse => "free_mouse",
         }
     }
 }

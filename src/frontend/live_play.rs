@@ -106,6 +106,7 @@ impl LivePlay {
                 self.layout = WindowLayout::new(self.layout.window, self.layout.view.next());
                 self.report_slider(at);
             }
+            WindowCommand::ToggleMouse => self.mapper.toggle_mouse_capture(),
             WindowCommand::FullScreen => self.wants_full_screen_toggle ^= true,
         }
     }

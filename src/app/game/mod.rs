@@ -6,6 +6,7 @@
 //! |---|---|
 //! | [`draw`], [`report`] | Put together a frame, and the report on a run |
 //! | [`mouse_use`] | Says what there is for a mouse to do |
+//! | [`hints`] | Says which keys work on the screen that is shown, and names them |
 //! | [`online`], [`watching`] | Follow a room into each match and out again, with a seat or without |
 //! | [`flow`] | Gives each tick to the menus or the scene, and moves between them |
 //! | [`leaving`], [`shipyard`] | What leaving a scene loses and leads to, and the shipyard's preview |
@@ -23,6 +24,7 @@ mod autosave;
 mod career_watch;
 mod draw;
 mod flow;
+mod hints;
 mod input_feed;
 mod leaving;
 mod lessons;
@@ -49,6 +51,7 @@ mod watching;
 
 pub use mouse_use::MouseUse;
 
+use crate::app::input::keymap::{Device, InputContext};
 use crate::app::input::{Event, EventKind};
 use crate::app::options::Options;
 use crate::app::report::Report;
@@ -66,6 +69,7 @@ use crate::render::boids::School;
 use crate::sim::combat::PLAYER;
 use draw::FrameComposer;
 use flow::Flow;
+use hints::Hints;
 use online::OnlinePlay;
 use school_scheduler::SchoolScheduler;
 use services::Services;
@@ -77,6 +81,7 @@ pub struct Game {
     flow: Flow,
     online: OnlinePlay,
     composer: FrameComposer,
+    hints: Hints,
     sound: SoundOutput,
     school: SchoolScheduler,
     /// Ticks so far, leaving out loading. Input scripts count in these.
@@ -105,6 +110,7 @@ impl Game {
             online: OnlinePlay::new(&mut services),
             composer: FrameComposer::new(&mut services.resources),
             sound: SoundOutput::load(&*services.storage)?,
+            hints: Hints::default(),
             school: SchoolScheduler::default(),
             services,
             tick: 0,
@@ -115,6 +121,7 @@ impl Game {
     /// and events during a load count as the next tick's.
     pub fn tick(&mut self, events: &[Event]) -> Result<(), Diagnostic> {
         self.play_or_load(events)?;
+        self.hints.update(&mut self.flow, &mut self.services);
         // Last, which gives a second core the longest.
         self.school.end_tick(&mut self.flow.loader);
         Ok(())
@@ -129,8 +136,11 @@ impl Game {
             return self.load();
         }
         let is_secret = flow.menus.as_ref().is_some_and(Menus::is_typing_password);
+        let device = services.input.state.device;
         services.input.join_chord(|| {
-            let is_at_the_helm = flow.menus.is_none()
+            // A keyboard and a gamepad have a control for the chord's action.
+            let is_at_the_helm = device == Device::Console
+                && flow.menus.is_none()
                 && flow.loader.sea_screen().is_some()
                 && flow.loader.playback().is_none();
             let bindings = services.profile.settings.bindings();
@@ -260,12 +270,14 @@ impl Game {
         self.services.profile.notify(notice.into());
     }
 
-    /// Names the controls after the device in the player's hands.
+    /// Says which model of console this is, for the names of its controls.
     pub fn set_keycaps(&mut self, keycaps: Keycaps) {
-        if std::mem::replace(&mut self.services.ui.keycaps, keycaps) != keycaps {
-            self.services.ui.invalidate_layers();
-            self.flow.lay_out_menus(&mut self.services);
-        }
+        hints::set_keycaps(keycaps, &mut self.flow, &mut self.services);
+    }
+
+    /// What decides which actions of the keymap work just now.
+    pub fn input_context(&self) -> InputContext {
+        hints::input_context(&self.flow, &self.services)
     }
 
     pub fn is_loading(&self) -> bool {
@@ -294,7 +306,7 @@ impl Game {
         self.flow.perf.is_benchmarking()
     }
 
-    /// Whether A and B mean confirm and back, so that a front end may map its usual keys to them.
+    /// Whether A and B mean confirm and back.
     pub fn is_in_menu(&self) -> bool {
         self.flow.menus.as_ref().is_some_and(|menus| {
             !matches!(menus.page(), Page::Binding(_)) && !menus.is_keying(&self.services.comms)

@@ -7,6 +7,7 @@ mod debounce;
 mod devices;
 mod event_queue;
 mod gyro;
+pub mod keymap;
 mod mouse;
 mod script;
 mod skip_guard;
@@ -16,6 +17,7 @@ use glam::Vec2;
 
 use crate::base::assets::is_blank;
 use crate::base::maths::FastMinMax;
+use keymap::{Control, Device};
 
 pub use crate::base::controls::{Buttons, HeistAction, InputAction};
 pub use bindings::{ActionButtons, Bindings, ButtonMap, HeistButtonMap};
@@ -69,6 +71,10 @@ pub enum EventKind {
     Quit,
     /// A real keyboard typed this, which [`Self::typing`] has let through.
     Type(char),
+    /// The player has taken up this device. The hints and the Buttons menu follow it.
+    Device(Device),
+    /// A key or button went down that does nothing here, or that the Buttons menu is waiting for.
+    Unbound(Control),
 }
 
 impl EventKind {
@@ -122,6 +128,9 @@ pub struct Input {
     pub is_suspended: bool,
     /// Whether they asked to close the window in it.
     pub wants_to_quit: bool,
+    pub device: Device,
+    /// The [`EventKind::Unbound`] of this tick.
+    pub unbound: Option<Control>,
     debouncer: Debouncer,
     /// The buttons that are ignored until they are pressed anew.
     consumed: Buttons,
@@ -142,6 +151,7 @@ impl Input {
         self.typed.clear();
         self.is_suspended = false;
         self.wants_to_quit = false;
+        self.unbound = None;
         let share = |steps: i16| f32::from(steps.clamp(-FULL, FULL)) / f32::from(FULL);
         let tilt = |axes: [i16; 2]| Vec2::from_array(axes.map(share).map(apply_dead_zone));
         let mut touched = false;
@@ -187,6 +197,8 @@ impl Input {
                 EventKind::Wheel(notches) => self.wheel = self.wheel.saturating_add(notches),
                 EventKind::FreeLook(is_down) => self.is_free_looking = is_down,
                 EventKind::Pointer(state) => self.mouse_state = state,
+                EventKind::Device(device) => self.device = device,
+                EventKind::Unbound(control) => self.unbound = Some(control),
                 EventKind::Stall(_) => {}
                 EventKind::Suspend | EventKind::Quit => {
                     self.consume_all();

@@ -37,7 +37,7 @@ impl MouseState {
     pub fn hint(self) -> Option<&'static str> {
         match self {
             Self::Hovering => Some("Click here to play with the mouse"),
-            Self::Grabbed => Some("{pause} pauses, and frees the mouse"),
+            Self::Grabbed => Some("{free_mouse} frees the mouse, and {pause} pauses"),
             Self::Absent | Self::Free | Self::Captured => None,
         }
     }

@@ -17,12 +17,15 @@
 //! 125   suspend         # the controls are lost, as to HOME or to another window
 //! 126   quit            # the window is asked to close
 //! 130   type k          # one letter, in its own case, or `space` or `hash`
+//! 140   device keyboard # for the hints: console, keyboard, mouse, xbox, playstation or nintendo
+//! 150   key Left mouse  # or `gamepad RT`: a control that has no job, or is to be bound
 //! ```
 
 use std::fmt::{Display, Write};
 use std::path::Path;
 use std::str::FromStr;
 
+use super::keymap::{Control, ControlKind, Device};
 use super::{Buttons, Event, EventKind, FULL, MouseState, TOUCH_SIZE};
 use crate::base::assets::{Diagnostic, Diagnostics, Storage, TextFile, read_long_text};
 use crate::base::unicode::composed;
@@ -137,6 +140,9 @@ fn event_kind(words: &[&str], statement: &str) -> Result<EventKind, String> {
             .and_then(|word| word.parse().or_else(|_| composed(word).parse()).ok())
             .and_then(EventKind::typing)
             .ok_or_else(|| format!("`{word}` is not `space`, `hash` or one letter"))?,
+        ["device", name] => EventKind::Device(device(name)?),
+        ["key", _, ..] => EventKind::Unbound(control(ControlKind::Key, &words[1..])?),
+        ["gamepad", _, ..] => EventKind::Unbound(control(ControlKind::Gamepad, &words[1..])?),
         ["+", name] => EventKind::Press(button(name)?),
         ["-", name] => EventKind::Release(button(name)?),
         [word] if word.starts_with('+') => EventKind::Press(button(&word[1..])?),
@@ -146,7 +152,7 @@ fn event_kind(words: &[&str], statement: &str) -> Result<EventKind, String> {
             return Err(format!(
                 "`{}` is not an event: use +BUTTON, -BUTTON, pad X Y, cstick X Y, touch X Y, \
                  untouch, slider N, gyro X Y Z, walk X Y, mouse X Y, wheel N, freelook on|off, \
-                 pointer STATE, stall MS, suspend, quit or type LETTER",
+                 pointer STATE, stall MS, suspend, quit, type LETTER, device NAME, key NAME or gamepad NAME",
                 words.join(" ")
             ));
         }
@@ -184,6 +190,17 @@ fn button(name: &str) -> Result<Buttons, String> {
         let names: Vec<_> = Buttons::all().iter_names().map(|(name, _)| name).collect();
         format!("`{name}` is not a button: use {}", names.join(" "))
     })
+}
+
+fn device(name: &str) -> Result<Device, String> {
+    let found = Device::ALL.into_iter().find(|it| it.name() == name);
+    let names = || Device::ALL.map(Device::name).join(" ");
+    found.ok_or_else(|| format!("`{name}` is not a device: use {}", names()))
+}
+
+fn control(kind: ControlKind, words: &[&str]) -> Result<Control, String> {
+    let name = words.join(" ");
+    Control::from_name(kind, &name).ok_or_else(|| format!("`{name}` is no {}", kind.noun()))
 }
 
 /// Writes events down as a script.
@@ -228,6 +245,11 @@ impl InputRecorder {
             EventKind::Suspend => writeln!(out, "suspend"),
             EventKind::Quit => writeln!(out, "quit"),
             EventKind::Stall(ms) => writeln!(out, "stall {ms}"),
+            EventKind::Device(device) => writeln!(out, "device {}", device.name()),
+            EventKind::Unbound(control) => match control.kind() {
+                ControlKind::Key => writeln!(out, "key {control}"),
+                ControlKind::Gamepad => writeln!(out, "gamepad {control}"),
+            },
             EventKind::Type(' ') => writeln!(out, "type space"),
             EventKind::Type('#') => writeln!(out, "type hash"),
             EventKind::Type(letter) => writeln!(out, "type {letter}"),
@@ -329,6 +351,8 @@ mod tests {
             ]),
             any::<char>().prop_filter_map("a control code", EventKind::typing),
             any::<u16>().prop_map(EventKind::Stall),
+            prop::sample::select(&Device::ALL[..]).prop_map(EventKind::Device),
+            prop::sample::select(Vec::from_iter(Control::all())).prop_map(EventKind::Unbound),
             (0..=FULL).prop_map(EventKind::Slider),
             prop::array::uniform3(-30000..=30000i16).prop_map(EventKind::Gyro),
         ]

@@ -4,6 +4,7 @@
 //! the table in `table.rs`.
 
 pub mod file;
+mod keys;
 mod parse;
 mod table;
 mod values;
@@ -69,6 +70,7 @@ impl Settings {
             (setting.set)(self, value)
         } else if let Some(result) = set_button(&mut self.buttons, &key, value)
             .or_else(|| set_button(&mut self.heist_buttons, &key, value))
+            .or_else(|| keys::set(&mut self.keymap, &key, value))
         {
             result
         } else {
@@ -87,6 +89,7 @@ impl Settings {
         }
         changes.extend(button_changes(&self.buttons, &old.buttons));
         changes.extend(button_changes(&self.heist_buttons, &old.heist_buttons));
+        changes.extend(keys::changes(&self.keymap, &old.keymap));
         changes
     }
 
@@ -106,7 +109,7 @@ impl Settings {
                 help,
             ]
         };
-        rows.chain(buttons.map(row)).collect()
+        rows.chain(buttons.map(row)).chain(keys::usage()).collect()
     }
 }
 

@@ -4,7 +4,8 @@ use std::ops::Range;
 
 use toml::de::DeValue;
 
-use super::Settings;
+use super::{Settings, keys};
+use crate::app::input::keymap::Keymap;
 use crate::base::assets::{
     Diagnostic, Diagnostics, FormatVersion, TextFile, is_blank, is_double_quote, is_single_quote,
 };
@@ -66,6 +67,16 @@ impl SettingsFile {
                 diagnostics.add_on_line(line, cause);
             }
             entries.push(entry);
+        }
+        let mut keymap = Keymap::default();
+        for SettingLine {
+            line, key, value, ..
+        } in &entries
+        {
+            if let Some(cause) = keys::clash(&keymap, key, value) {
+                diagnostics.add_on_line(*line, cause);
+            }
+            keys::set(&mut keymap, key, value);
         }
         Self {
             entries,

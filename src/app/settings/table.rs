@@ -13,6 +13,7 @@ use super::values::{
     ValueLook, Values,
 };
 use super::window::{WindowMode, WindowSize, WindowView};
+use crate::app::input::keymap::Keymap;
 use crate::app::input::{ButtonMap, HeistButtonMap};
 use crate::base::assets::palette::DEFAULT_STEPS;
 use crate::base::controls::Buttons;
@@ -36,7 +37,7 @@ settings! {
         default: false,
         values: Switch,
         menu: (Play, "Invert Y"),
-        help: "When on, {steer} up dives, like a pilot's stick.",
+        help: "When on, {stick} up dives, like a pilot's stick.",
     }
     gyro: bool {
         default: true,
@@ -72,7 +73,7 @@ settings! {
         default: Buttons::R,
         values: OneButton(DASH_BUTTONS),
         menu: (Play, "Paddle's dash", needs paddle),
-        help: "While no message is open, this button has its usual job.",
+        help: "The console's button. While no message is open, it has its usual job.",
     }
     name: Option<PlayerName> {
         default: None,
@@ -243,6 +244,8 @@ macro_rules! settings {
             /// A button for each row of the tables in [`crate::base::controls`]: at sea, and aboard.
             pub buttons: ButtonMap,
             pub heist_buttons: HeistButtonMap,
+            /// The keys, mouse buttons and gamepad controls of a desktop or a browser.
+            pub keymap: Keymap,
         }
 
         impl Default for Settings {
@@ -251,6 +254,7 @@ macro_rules! settings {
                     $($field: $default,)*
                     buttons: ButtonMap::default(),
                     heist_buttons: HeistButtonMap::default(),
+                    keymap: Keymap::default(),
                 }
             }
         }

@@ -4,7 +4,7 @@ use glam::Vec2;
 
 use super::font::{ATLAS_SIDE, Font};
 use super::{Keycaps, Portraits};
-use crate::app::input::{Bindings, MouseState};
+use crate::app::input::{Bindings, InputAction, MouseState};
 use crate::base::assets::{Diagnostic, Storage, read_romfs_text};
 use crate::gpu::frame::{BufferId, TextureFilter, TextureFormat, Wrap};
 use crate::render::{GpuResources, QuadBatch, QuadMaterial, materials};
@@ -71,7 +71,12 @@ impl UiResources {
         &self.font
     }
 
-    /// See [`Keycaps::spell`].
+    /// What to call the control of an action at sea.
+    pub fn keycap(&self, action: InputAction) -> &'static str {
+        self.keycaps.of_action(action, &self.bindings)
+    }
+
+    /// See [`Keycaps::expand`].
     pub fn name_controls<'a>(&'a self, text: &'a str) -> impl std::fmt::Display + 'a {
         self.keycaps.expand(text, &self.bindings)
     }

@@ -1,6 +1,7 @@
 //! The instruments that are kept from frame to frame are never out of date.
 
 use super::*;
+use crate::app::input::keymap::Device;
 use crate::base::maths::Rng;
 use crate::base::testing::FakeSdCard;
 use crate::gpu::frame::{Program, STREAM_BYTES};
@@ -97,10 +98,7 @@ fn no_instrument_is_stale_in_a_whole_battle_and_over_a_third_of_them_are_kept() 
     let mut console = Console::new();
     let buttons = Vec::from_iter((Buttons::all() - Buttons::START).iter());
     console.play(&mut game, 3000, &buttons);
-    game.set_keycaps(Keycaps {
-        buttons: ["K"; 15],
-        ..Keycaps::CONSOLE
-    });
+    step(&mut game, &[EventKind::Device(Device::Keyboard)]);
     console.play(&mut game, 300, &buttons);
     (game.services.profile.settings.set("button_fire", "X")).unwrap();
     console.play(&mut game, 100_000, &buttons);

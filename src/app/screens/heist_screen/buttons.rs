@@ -66,5 +66,5 @@ impl<'a> HeistButtons<'a> {
 
 /// What to call an action's control, on the device in the player's hands.
 pub fn keycap(ui: &UiResources, action: HeistAction) -> &'static str {
-    ui.keycaps.of(ui.bindings.heist_buttons.of(action))
+    ui.keycaps.of_heist_action(action, &ui.bindings)
 }

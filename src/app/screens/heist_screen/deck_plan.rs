@@ -7,6 +7,7 @@ use glam::{Vec2, Vec3Swizzles};
 use super::buttons::keycap;
 use super::cutscene;
 use super::inspection_log::InspectionLog;
+use crate::app::input::keymap::Device;
 use crate::app::input::{Buttons, HeistAction};
 use crate::app::ui::menu::{Icon, MenuArt, NinePatch};
 use crate::app::ui::morse_widgets::{MorseWidgets, draw_marks};
@@ -169,17 +170,34 @@ fn draw_title_card(painter: &mut Painter2d, art: &MenuArt, def: &HeistDef) {
 
 /// Names the controls that no prompt does.
 fn draw_hints(painter: &mut Painter2d) {
-    let keycaps = painter.ui.keycaps;
-    let [look, creep, mark] =
-        [HeistAction::Look, HeistAction::Creep, HeistAction::Mark].map(|it| keycap(painter.ui, it));
+    let ui = painter.ui;
+    let [creep, mark] = [HeistAction::Creep, HeistAction::Mark].map(|it| keycap(ui, it));
+    let device = ui.keycaps.device();
+    let look = if ui.keycaps.has_c_stick {
+        "{look}"
+    } else {
+        keycap(ui, HeistAction::Look)
+    };
+    let or_drag = if matches!(device, Device::Console | Device::Keyboard) {
+        " or drag"
+    } else {
+        ""
+    };
+    let walk = if device == Device::Console {
+        "walk, turn"
+    } else {
+        "walk"
+    };
+    let or_tap = if device == Device::Console {
+        " or tap"
+    } else {
+        ""
+    };
     let hints: [(&dyn Display, _); 4] = [
-        (&keycaps.steer, "walk, turn"),
-        (
-            &format_args!("{} or drag", keycaps.look.unwrap_or(look)),
-            "look",
-        ),
+        (&ui.name_controls("{walk}"), walk),
+        (&format_args!("{}{or_drag}", ui.name_controls(look)), "look"),
         (&format_args!("Hold {creep}"), "creep"),
-        (&format_args!("{mark} or tap"), "mark a room"),
+        (&format_args!("{mark}{or_tap}"), "mark a room"),
     ];
     for (index, (control, verb)) in (0u8..).zip(hints) {
         let corner = Vec2::new(

@@ -21,6 +21,7 @@ use super::Comms;
 use crate::app::input::{Buttons, Event, Input};
 use crate::app::profile::Profile;
 use crate::app::settings::Settings;
+use crate::app::ui::hud::HudNotice;
 use crate::app::ui::menu::MenuArt;
 use crate::app::ui::morse_widgets::MorseWidgets;
 use crate::app::ui::{Painter2d, UiResources, paint_layer};
@@ -246,6 +247,10 @@ impl HeistScreen {
             _ => scene::palette_kind(&self.heist, &self.cutscene),
         };
         self.palettes.get(kind).colours()
+    }
+
+    pub fn show_notice(&mut self, notice: HudNotice) {
+        self.hud.notice = notice;
     }
 
     /// The number of fish drawn in the last frame, hidden or not.

@@ -98,6 +98,13 @@ impl LessonScreen {
         self.trainer.is_none().then_some(&self.run)
     }
 
+    /// Whether the player answers with the morse key, and not by choosing.
+    pub fn is_sending(&self) -> bool {
+        self.speed_run()
+            .map_or(self.run.exercise.skill, |run| run.skill)
+            == LessonSkill::Send
+    }
+
     /// Adds the autopilot's events for the coming tick to the player's, if the autopilot is on.
     pub fn add_autopilot_events(&mut self, events: &mut Vec<Event>) {
         let emit = |kind| events.push(Event { moment: 0, kind });

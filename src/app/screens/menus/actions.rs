@@ -8,7 +8,6 @@ use super::page::{GameRequest, MenuAction, OnlineAction, Page};
 use super::pages::briefing;
 use super::session::SessionFollower;
 use super::stack::PageStack;
-use crate::app::input::ButtonMap;
 use crate::app::profile::Profile;
 use crate::app::screens::ConnectRequest;
 use crate::app::servers::is_same;
@@ -78,6 +77,8 @@ pub struct MenuState {
     /// The text being typed on the keyboard page.
     pub draft: Draft,
     pub follower: SessionFollower,
+    /// What the last action did to other bindings, or why it was refused.
+    pub note: String,
 }
 
 impl MenuState {
@@ -86,6 +87,7 @@ impl MenuState {
             stack: PageStack::new(pages),
             draft: Draft::default(),
             follower: SessionFollower::default(),
+            note: String::new(),
         }
     }
 
@@ -97,6 +99,7 @@ impl MenuState {
         context: &mut MenuContext,
     ) -> Response {
         let profile = &mut *context.profile;
+        self.note.clear();
         let sound = match action {
             MenuAction::FocusMoved => Sound::Move,
             MenuAction::Refuse => Sound::Refuse,
@@ -145,14 +148,22 @@ impl MenuState {
                 }
                 None => Sound::Refuse,
             },
-            MenuAction::Bind(action, button) => {
-                profile.change_settings(|settings| settings.buttons.bind(action, button));
-                self.stack.close();
-                Sound::Select
-            }
-            MenuAction::ResetBindings => {
-                profile.change_settings(|settings| settings.buttons = ButtonMap::default());
-                Sound::Select
+            MenuAction::Rebind(change) => {
+                let done = change.run(profile, context.ui.keycaps.device());
+                let is_question = matches!(
+                    self.stack.shown(),
+                    Page::Binding(_) | Page::KeyBinding(_) | Page::ConfirmRestoreKeys
+                );
+                if done.is_ok() && is_question {
+                    self.stack.close();
+                }
+                let sound = if done.is_ok() {
+                    Sound::Select
+                } else {
+                    Sound::Refuse
+                };
+                self.note = done.unwrap_or_else(|refusal| refusal);
+                sound
             }
             MenuAction::Buy(item) => {
                 self.stack.close();

@@ -57,7 +57,11 @@ pub struct MenuView<'a> {
     pub replays: &'a Replays,
     pub is_replay: bool,
     pub is_pause: bool,
+    /// Whether the scene that is paused is a heist.
+    pub is_aboard: bool,
     pub draft: &'a Draft,
+    /// See [`MenuState::note`](super::actions::MenuState::note).
+    pub note: &'a str,
 }
 
 impl MenuView<'_> {

@@ -2,6 +2,9 @@
 
 use super::layout::{Cursor, PageLayout};
 use super::page::{MenuAction, Page};
+use super::pages::keymap;
+use super::rebinding::Rebinding;
+use crate::app::input::keymap::Device;
 use crate::app::input::{Buttons, Input};
 use crate::app::ui::menu::{ButtonRole, Direction, neighbour};
 
@@ -30,20 +33,25 @@ pub fn read_action(
             button.action
         });
     }
-    if let Page::Binding(action) = page {
-        let button = input.pressed.iter().next()?;
-        return Some(match button {
-            Buttons::START => MenuAction::Back,
-            _ if Buttons::BINDABLE.contains(button) => MenuAction::Bind(action, button),
-            _ => MenuAction::Refuse,
-        });
+    match (page, input.unbound) {
+        (Page::Binding(action), _) if input.device == Device::Console => {
+            return Some(match input.pressed.iter().next()? {
+                Buttons::START => MenuAction::Back,
+                button if !action.choices().contains(button) => MenuAction::Refuse,
+                button => MenuAction::Rebind(Rebinding::Button(action, button)),
+            });
+        }
+        (Page::KeyBinding(slot), Some(control)) => {
+            return Some(MenuAction::Rebind(Rebinding::Key(slot, control)));
+        }
+        (Page::KeyBinding(_), None) => {
+            let cancels = input.pressed.intersects(Buttons::START | Buttons::B);
+            return cancels.then_some(MenuAction::Back);
+        }
+        _ => {}
     }
     let button = buttons.get(focus);
-    if let Some(&(_, action)) = layout
-        .shortcuts
-        .iter()
-        .find(|(buttons, _)| input.pressed.intersects(*buttons))
-    {
+    if let Some(action) = layout.shortcut(input.pressed) {
         return Some(action);
     } else if input.pressed.contains(Buttons::A) {
         return button.map(|button| button.action);
@@ -52,8 +60,12 @@ pub fn read_action(
         (Direction::Left, ButtonRole::Stepper(action, _))
         | (Direction::Right, ButtonRole::Stepper(_, action)) => action,
         (direction, _) => {
-            cursor.focus = Some(neighbour(buttons, focus, direction)?);
-            MenuAction::FocusMoved
+            let next = neighbour(buttons, focus, direction)?;
+            let scrolled = matches!(page, Page::Keys(_))
+                .then(|| keymap::scroll(layout, [focus, next], direction));
+            let (next, action) = scrolled.flatten().unwrap_or((next, MenuAction::FocusMoved));
+            cursor.focus = Some(next);
+            action
         }
     })
 }

@@ -71,6 +71,12 @@ impl PageLayout {
         self.buttons.get(self.cursor.focus?)
     }
 
+    /// What any of these buttons does, wherever the focus is.
+    pub fn shortcut(&self, pressed: Buttons) -> Option<MenuAction> {
+        let mut shortcuts = self.shortcuts.iter();
+        shortcuts.find_map(|&(buttons, action)| pressed.intersects(buttons).then_some(action))
+    }
+
     /// Names the page, and shows the player's salvage.
     pub fn heading(&mut self, view: &MenuView, name: &str) {
         self.bottom

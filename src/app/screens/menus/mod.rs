@@ -20,6 +20,7 @@ mod notice;
 mod online_actions;
 mod page;
 mod pages;
+mod rebinding;
 mod rewards;
 mod session;
 mod shipyard_preview;
@@ -38,7 +39,8 @@ pub use page::{GameRequest, Page};
 pub use shipyard_preview::ShipyardPreview;
 
 use super::Comms;
-use crate::app::input::{Input, SkipGuard};
+use crate::app::input::keymap::{InputContext, InputMode, MorseState};
+use crate::app::input::{Buttons, Input, SkipGuard};
 use crate::app::replays::SaveProgress;
 use crate::app::ui::Painter2d;
 use crate::app::ui::menu::{FocusNavigator, MenuArt};
@@ -184,7 +186,9 @@ impl Menus {
             replays: context.replays,
             is_replay: context.is_replay,
             is_pause: self.is_pause(),
+            is_aboard: matches!(self.state.stack.first(), Page::Pause(scene) if scene.is_heist()),
             draft: &self.state.draft,
+            note: &self.state.note,
         };
         let stack = &mut self.state.stack;
         self.layout = PageLayout::new(*stack.cursor_mut());
@@ -270,6 +274,26 @@ impl Menus {
     pub fn name(&self, comms: &Comms) -> &'static str {
         self.page()
             .name(comms.session.room().map(|(_, room)| room.options.kind))
+    }
+
+    /// What decides which actions of the keymap work on the shown page.
+    pub fn input_context(&self, comms: &Comms) -> InputContext {
+        InputContext {
+            mode: match self.page() {
+                Page::KeyBinding(_) => InputMode::Binding,
+                Page::Keyboard(_) => InputMode::Typing,
+                Page::Pause(_) => InputMode::Paused,
+                _ => InputMode::Menu,
+            },
+            morse: match self.layout.has_morse_key {
+                false => MorseState::Absent,
+                true if comms.key.is_open() => MorseState::Open,
+                true if comms.is_in_lounge() => MorseState::Listening,
+                true => MorseState::Closed,
+            },
+            start_goes_back: self.layout.shortcut(Buttons::START)
+                == self.layout.shortcut(Buttons::B),
+        }
     }
 
     /// Whether the page takes letters from a real keyboard.

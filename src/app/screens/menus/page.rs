@@ -1,8 +1,9 @@
 //! The list of the menus' pages, and of what their buttons can do.
 
 use super::draft::{KeyStroke, TextField};
+use super::rebinding::{ButtonAction, KeySlot, Rebinding};
 use super::shop_item::ShopItem;
-use crate::app::input::{Buttons, InputAction};
+use crate::app::input::keymap::ActionGroup;
 use crate::app::mutes::Speaker;
 use crate::app::save::ItemKind;
 use crate::app::settings::{SettingRow, SettingsTab, Step};
@@ -44,8 +45,15 @@ pub enum Page {
     PaintColours(usize),
     /// One tab of the settings.
     Settings(SettingsTab),
-    /// Waits for an action's new button.
-    Binding(InputAction),
+    /// Waits for an action's new button on the console.
+    Binding(ButtonAction),
+    /// The console's buttons, for a player who has another device in hand.
+    ConsoleButtons,
+    /// The keys, mouse buttons and gamepad controls of a group of actions.
+    Keys(ActionGroup),
+    /// Waits for one of those.
+    KeyBinding(KeySlot),
+    ConfirmRestoreKeys,
     Pause(Scene),
     /// Asks before a paused scene is left, restarted or quit.
     ConfirmAbandon(Scene, GameRequest),
@@ -139,8 +147,10 @@ impl Page {
             Self::ConfirmPurchase(_) => "purchase",
             Self::PaintColours(_) => "colours",
             Self::Ending(..) => "ending",
-            Self::Settings(_) => "settings",
-            Self::Binding(_) => "binding",
+            Self::Settings(_) | Self::ConsoleButtons | Self::Keys(_) | Self::ConfirmRestoreKeys => {
+                "settings"
+            }
+            Self::Binding(_) | Self::KeyBinding(_) => "binding",
             Self::Pause(_) | Self::ConfirmAbandon(..) => "pause",
             Self::Results | Self::Scores => "results",
             Self::Earnings => "earnings",
@@ -208,9 +218,7 @@ pub enum MenuAction {
     /// Chooses a battle's mode.
     SetMode(MatchMode),
     StepSetting(&'static SettingRow, Step),
-    Bind(InputAction, Buttons),
-    /// Restores the default button bindings.
-    ResetBindings,
+    Rebind(Rebinding),
     DiscardHeist(Scene, Checkpoint),
     DiscardPatrol(PatrolKey),
     DeleteReplay(usize),

@@ -304,12 +304,8 @@ impl Instruments<'_> {
             _ if mouse.hint().is_some() => return mouse.hint(),
             0 | PERISCOPE_HINT_TICKS.. => return None,
             _ if self.viewer.is_some() => return None,
-            _ if mouse.is_captured() && self.info.is_periscope_only => {
-                "Mouse: turn   Wheel: zoom   {fire}: fire"
-            }
-            _ if mouse.is_captured() => "Mouse: turn   Wheel: zoom   {periscope}: lower",
-            _ if self.info.is_periscope_only => "{steer}: turn, zoom    {fire}: fire",
-            _ => "{steer}: turn, zoom   {periscope}: lower",
+            _ if self.info.is_periscope_only => "{aim}: turn, zoom    {fire}: fire",
+            _ => "{aim}: turn, zoom   {periscope}: lower",
         })
     }
 

@@ -46,6 +46,7 @@ use glam::Vec2;
 use super::Comms;
 use crate::app::input::{Buttons, Event, Input};
 use crate::app::settings::Settings;
+use crate::app::ui::hud::HudNotice;
 use crate::app::ui::menu::MenuArt;
 use crate::app::ui::panel::Panel;
 use crate::app::ui::{Painter2d, UiResources, paint_bottom_screen, paint_layer};
@@ -387,6 +388,10 @@ impl SeaScreen {
     pub fn apply_lod(&mut self, fish: usize, particles: f32, fish_rest: bool) {
         self.school.apply_lod(fish, fish_rest);
         self.presentation.effects.density = particles;
+    }
+
+    pub fn show_notice(&mut self, notice: HudNotice) {
+        self.hud.notice = notice;
     }
 
     /// The camera, for a position of the 3D slider.

@@ -4,6 +4,7 @@ use glam::Vec2;
 
 use super::layout::Layout;
 use super::{BACKING_ALPHA, MIDDLE, opening_alpha};
+use crate::app::input::keymap::ControlKind;
 use crate::app::ui::painter::TextStyle;
 use crate::app::ui::shape::Shape;
 use crate::app::ui::{AMBER, Exact, INK, IVORY, Layer, Painter2d};
@@ -13,27 +14,11 @@ const NAMED_S: f32 = 3.5;
 /// How long the list of controls is shown at the start of a dive.
 pub(super) const LISTED_S: f32 = 8.0;
 const LIST_TOP: f32 = 142.0;
-/// Where the controls of each column end, and its rows. The boat shows between the two.
-const COLUMNS: [(f32, [(&str, &str); 4]); 2] = [
-    (
-        63.0,
-        [
-            ("{throttle}", "throttle"),
-            ("{steer}", "steer, depth"),
-            ("{fire}", "torpedo"),
-            ("{morse}", "morse key"),
-        ],
-    ),
-    (
-        323.0,
-        [
-            ("{homing}", "hold to lock"),
-            ("{masker}", "masker"),
-            ("{sonar}", "sonar"),
-            ("{pause}", "pause"),
-        ],
-    ),
-];
+/// The left edge of each column, which has this much room for its controls' names and spreads to the
+/// middle if they need more. The boat shows between the two.
+const COLUMN_LEFTS: [f32; 2] = [3.0, 263.0];
+const NAME_WIDTH: f32 = 56.0;
+const COLUMN_WIDTH: f32 = 134.0;
 
 /// Names a place, in the first ticks there.
 pub fn draw_place_name(painter: &mut Painter2d, layout: &mut Layout, name: &str, tick: u32) {
@@ -54,7 +39,7 @@ pub fn draw_controls_list(painter: &mut Painter2d, layout: &mut Layout, tick: u3
         return;
     };
     let places =
-        COLUMNS.map(|(edge, _)| Shape::rectangle(edge - 60.0, LIST_TOP - 12.0, 134.0, 65.0));
+        COLUMN_LEFTS.map(|left| Shape::rectangle(left, LIST_TOP - 12.0, COLUMN_WIDTH, 65.0));
     if layout.claim(places[0]) {
         // The overlay of frame times makes way by itself.
         layout.reserve(places[1]);
@@ -64,23 +49,44 @@ pub fn draw_controls_list(painter: &mut Painter2d, layout: &mut Layout, tick: u3
 
 fn draw_columns(painter: &mut Painter2d, &Exact(alpha): &Exact<f32>) {
     let ui = painter.ui;
-    let first_rows = [
-        Some(("{ability}", "ability")),
-        ui.keycaps.look.map(|stick| (stick, "look about")),
+    let ability = ("{ability}", "ability");
+    let [throttle, fire, morse] = [
+        ("{throttle}", "throttle"),
+        ("{fire}", "torpedo"),
+        ("{morse}", "morse key"),
     ];
-    // Some gamepads have long names for the throttle's two buttons.
-    let spills = [
-        (painter.width(ui.name_controls("{throttle}")) - 56.0).at_least(0.0),
-        0.0,
+    let mut left = [ability, throttle, ("{steer}", "steer, depth"), fire, morse];
+    let mut right = [
+        ("{look}", "look about"),
+        ("{homing}", "hold to lock"),
+        ("{masker}", "masker"),
+        ("{sonar}", "sonar"),
+        ("{pause}", "pause"),
     ];
-    for (((edge, rows), first_row), spill) in COLUMNS.into_iter().zip(first_rows).zip(spills) {
-        let mut top = LIST_TOP - if first_row.is_some() { 12.0 } else { 0.0 };
+    if ui.keycaps.device().kind() == Some(ControlKind::Key) {
+        left = [
+            throttle,
+            ("{turn}", "steer"),
+            ("{depth}", "rise, dive"),
+            fire,
+            morse,
+        ];
+        right[0] = ability;
+    }
+    let columns = [&left[..], &right[usize::from(!ui.keycaps.has_c_stick)..]];
+    for (side, rows) in columns.into_iter().enumerate() {
+        let widths = rows
+            .iter()
+            .map(|row| painter.width(ui.name_controls(row.0)));
+        let spill = widths.fold(NAME_WIDTH, f32::at_least) - NAME_WIDTH;
+        let left = COLUMN_LEFTS[side] - spill * side as f32;
+        let mut top = LIST_TOP + 48.0 - 12.0 * rows.len() as f32;
         painter.fill(
-            Shape::rectangle(edge - 60.0, top, 134.0 + spill, LIST_TOP + 53.0 - top),
+            Shape::rectangle(left, top, COLUMN_WIDTH + spill, LIST_TOP + 53.0 - top),
             INK.with_alpha(BACKING_ALPHA * alpha),
         );
-        let edge = edge + spill;
-        for (control, verb) in first_row.into_iter().chain(rows) {
+        let edge = left + 4.0 + NAME_WIDTH + spill;
+        for &(control, verb) in rows {
             let style = TextStyle::new(AMBER.with_alpha(alpha)).right_aligned();
             painter.text(Vec2::new(edge, top + 4.0), style, ui.name_controls(control));
             painter.text(

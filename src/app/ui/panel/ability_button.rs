@@ -31,6 +31,6 @@ pub fn draw_ability_button(painter: &mut Painter2d, own: &Sub) {
         text_style(INK).centred(),
         label,
     );
-    let button = painter.ui.bindings.of(InputAction::Ability);
-    draw_keycap(painter, face.centre + Vec2::Y * 7.0, button);
+    let keycap = painter.ui.keycap(InputAction::Ability);
+    draw_keycap(painter, face.centre + Vec2::Y * 7.0, keycap);
 }

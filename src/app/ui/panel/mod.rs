@@ -20,6 +20,7 @@ use super::{
     AMBER, Exact, INK, IVORY, Layer, PHOSPHOR, Painter2d, UiResources, morse_panel, replay_panel,
 };
 use crate::app::input::{Buttons, InputAction};
+use crate::app::ui::Keycaps;
 use crate::base::assets::Colour;
 use crate::base::maths::{FastMinMax, unit_vector};
 use crate::gpu::frame::{TextureFilter, TextureFormat, Wrap};
@@ -103,13 +104,13 @@ impl Switches {
             } else if self.unready >> action as u16 & 1 == 1 {
                 painter.fill(switch.grown(-1.0), INK.with_alpha(0.55));
             }
-            let button = if self.is_replay {
-                replay_panel::switch_button(action)
+            let keycap = if self.is_replay {
+                replay_panel::switch_button(action).map(|button| painter.ui.keycaps.of(button))
             } else {
-                Some(painter.ui.bindings.of(action))
+                Some(painter.ui.keycap(action))
             };
-            if let Some(button) = button {
-                draw_keycap(painter, switch.centre + Vec2::Y * 9.0, button);
+            if let Some(keycap) = keycap {
+                draw_keycap(painter, switch.centre + Vec2::Y * 9.0, keycap);
             }
         }
     }
@@ -279,9 +280,9 @@ pub fn paint(ui: &UiResources) -> Image {
 
 /// Names the button that does the same as a part of the panel. `anchor` is the label's top middle.
 #[inline(never)]
-fn draw_keycap(painter: &mut Painter2d, anchor: Vec2, button: Buttons) {
+fn draw_keycap(painter: &mut Painter2d, anchor: Vec2, keycap: &'static str) {
     let style = TextStyle::new(PHOSPHOR.opaque()).centred().with_backing();
-    painter.text_str(anchor, style, painter.ui.keycaps.short(button));
+    painter.text_str(anchor, style, Keycaps::shorten(keycap));
 }
 
 /// The direction of a dial's needle at a share of its range.
@@ -330,17 +331,17 @@ fn noise_level(own: &Sub) -> (f32, [u8; 4]) {
 
 /// Names the buttons for the throttle, for firing and for the morse key.
 fn draw_keycaps(painter: &mut Painter2d) {
-    let bindings = &painter.ui.bindings;
-    for (anchor, button) in [
-        (THROTTLE_KEYCAPS[0], bindings.of(InputAction::Faster)),
-        (THROTTLE_KEYCAPS[1], bindings.of(InputAction::Slower)),
+    let ui = painter.ui;
+    for (anchor, keycap) in [
+        (THROTTLE_KEYCAPS[0], ui.keycap(InputAction::Faster)),
+        (THROTTLE_KEYCAPS[1], ui.keycap(InputAction::Slower)),
         (
             FIRE_BUTTON.centre + Vec2::Y * 11.0,
-            bindings.of(InputAction::Fire),
+            ui.keycap(InputAction::Fire),
         ),
-        (MORSE_KEY.centre + Vec2::Y * 11.0, Buttons::Y),
+        (MORSE_KEY.centre + Vec2::Y * 11.0, ui.keycaps.of(Buttons::Y)),
     ] {
-        draw_keycap(painter, anchor, button);
+        draw_keycap(painter, anchor, keycap);
     }
 }
 
@@ -457,7 +458,7 @@ impl Panel {
             let style = TextStyle::new(PHOSPHOR.opaque())
                 .right_aligned()
                 .with_backing();
-            let cap = ui.keycaps.short(ui.bindings.of(InputAction::Map));
+            let cap = Keycaps::shorten(ui.keycap(InputAction::Map));
             painter.text(Vec2::new(253.0, 193.0), style, format_args!("{cap} close"));
         });
     }

@@ -1,131 +1,131 @@
 //! Which key does what, on the layouts that people use.
 
 use super::*;
+use crate::app::input::keymap::{ActiveKeymap, InputContext, InputMode, KeyAction, MorseState};
+use crate::app::settings::Settings;
 
-/// The places of the keys in [`LAYOUTS`].
-#[rustfmt::skip]
-const PLACES: [&str; 35] = [
-    "Digit1", "Digit2",
-    "KeyQ", "KeyW", "KeyE", "KeyR", "KeyT", "KeyY", "KeyU", "KeyI", "KeyO", "KeyP", "BracketLeft", "BracketRight",
-    "KeyA", "KeyS", "KeyD", "KeyF", "KeyG", "KeyH", "KeyJ", "KeyK", "KeyL", "Semicolon", "Quote",
-    "KeyZ", "KeyX", "KeyC", "KeyV", "KeyB", "KeyN", "KeyM", "Comma", "Period", "Slash",
-];
 const US: &str = "12 qwertyuiop[] asdfghjkl;' zxcvbnm,./";
 const AZERTY: &str = "&é azertyuiop^$ qsdfghjklmù wxcvbn,;:!";
-const DVORAK: &str = "12 ',.pyfgcrl/= aoeuidhtns- ;qjkxbmwvz";
+const QWERTZ: &str = "12 qwertzuiopü+ asdfghjklöä yxcvbnm,.-";
+const RUSSIAN: &str = "12 йцукенгшщзхъ фывапролджэ ячсмитьбю.";
 const LAYOUTS: [&str; 9] = [
     US,
     AZERTY,
-    DVORAK,
-    "12 qwertzuiopü+ asdfghjklöä yxcvbnm,.-",
+    QWERTZ,
+    RUSSIAN,
+    "12 ',.pyfgcrl/= aoeuidhtns- ;qjkxbmwvz",
     "12 qwfpgjluy;[] arstdhneio' zxcvbkm,./",
     "12 qwertyuıopğü asdfghjklşi zxcvbnmöç.",
-    "12 йцукенгшщзхъ фывапролджэ ячсмитьбю.",
     "12 ;ςερτυθιοπ[] ασδφγηξκλ΄' ζχψωβνμ,./",
     "12 /'קראטוןםפ][ שדגכעיחלךף, זסבהנמצתץ.",
 ];
 
-fn role(place: &str, typed: char) -> Option<KeyRole> {
-    KeyRole::of(place, &typed.to_string())
+fn keys(layout: &str) -> Vec<char> {
+    layout.replace(' ', "").chars().collect()
 }
 
-/// The role of the key that a player finds by its label: the layout's own, or else the US one.
-fn role_of_label(layout: &str, label: char) -> Option<KeyRole> {
-    let keys = |layout: &str| layout.replace(' ', "").chars().collect::<Vec<_>>();
-    let find = |layout| keys(layout).iter().position(|&typed| typed == label);
-    let index = find(layout).or_else(|| find(US))?;
-    role(PLACES[index], keys(layout)[index])
+fn index_of(layout: &str, label: char) -> Option<usize> {
+    keys(layout)
+        .iter()
+        .position(|&typed| typed == label.to_ascii_lowercase())
 }
 
-fn named(name: &str) -> Option<KeyRole> {
-    KeyRole::of("CapsLock", name)
+fn press(layout: &str, index: usize) -> Meanings {
+    let place = match keys(US)[index] {
+        digit @ '0'..='9' => format!("Digit{digit}"),
+        letter @ 'a'..='z' => format!("Key{}", letter.to_ascii_uppercase()),
+        mark => PUNCTUATION.iter().find(|it| it.1 == mark).unwrap().0.into(),
+    };
+    meanings(&place, &keys(layout)[index].to_string())
+}
+
+/// Presses the key that is where a US keyboard has `letter`.
+fn press_at(layout: &str, letter: char) -> Meanings {
+    press(layout, index_of(US, letter).unwrap())
+}
+
+fn active(mode: InputMode, morse: MorseState) -> ActiveKeymap {
+    let mut settings = Settings::default();
+    settings.paddle = true;
+    let context = InputContext {
+        mode,
+        morse,
+        start_goes_back: true,
+    };
+    ActiveKeymap::new(context, &settings)
+}
+
+fn action(active: &ActiveKeymap, meanings: Meanings) -> Option<KeyAction> {
+    meanings.into_iter().find_map(|it| active.action_of(it))
 }
 
 #[test]
-fn on_every_layout_a_hint_names_a_key_that_does_its_job() {
-    for layout in LAYOUTS {
-        let hinted = |hint: &str| match hint {
-            "Space" => named(" "),
-            "Tab" => named("Tab"),
-            "Esc" => named("Escape"),
-            "Enter" => named("Enter"),
-            "Backspace" | "Bksp" => named("Backspace"),
-            _ => role_of_label(layout, hint.to_lowercase().parse().unwrap()),
-        };
-        for button in Buttons::all() {
-            let hint = KEYCAPS.of(button);
+fn on_every_layout_the_key_with_a_letter_on_it_does_that_letters_job() {
+    use InputMode::{Aboard, Lesson, Menu, Paused, Replay, Sea};
+    let mut tried = 0;
+    for mode in [Sea, Aboard, Lesson, Replay, Menu, Paused] {
+        let active = active(mode, MorseState::Open);
+        for (layout, letter) in LAYOUTS
+            .iter()
+            .flat_map(|it| ('A'..='Z').map(move |l| (it, l)))
+        {
+            let Some(wanted) = active.action_of(Control::Character(letter)) else {
+                continue;
+            };
+            // The label is the layout's own, or else the US one that is printed beside it.
+            let index = index_of(layout, letter).or(index_of(US, letter)).unwrap();
             assert_eq!(
-                hinted(hint),
-                Some(KeyRole::Button(button)),
-                "{hint}: {layout}"
+                action(&active, press(layout, index)),
+                Some(wanted),
+                "{letter}: {layout}"
             );
+            tried += 1;
         }
-        let looks = [[0.0, 1.0], [-1.0, 0.0], [0.0, -1.0], [1.0, 0.0]];
-        let hints = KEYCAPS.look.unwrap().split(' ');
-        let expected = looks.map(|tilt| Some(KeyRole::Look(tilt)));
-        assert!(hints.map(hinted).eq(expected), "{layout}");
-        assert_eq!(
-            KEYCAPS.menu.map(|hint| hinted(hint).map(KeyRole::in_menu)),
-            [Buttons::A, Buttons::B].map(|button| Some(KeyRole::Button(button)))
-        );
-        assert_eq!(
-            hinted("V"),
-            Some(KeyRole::Window(WindowCommand::NextView)),
-            "{layout}"
-        );
+    }
+    assert!(tried > 500, "{tried}");
+}
+
+#[test]
+fn the_keys_in_the_places_of_wasd_steer_and_walk() {
+    use KeyAction::*;
+    for (mode, wanted) in [
+        (InputMode::Sea, [Faster, SteerLeft, Slower, SteerRight]),
+        (InputMode::Aboard, [Forward, StepLeft, Backward, StepRight]),
+    ] {
+        let active = active(mode, MorseState::Absent);
+        for layout in [US, AZERTY, QWERTZ, RUSSIAN] {
+            let found = ['w', 'a', 's', 'd'].map(|it| action(&active, press_at(layout, it)));
+            assert_eq!(found, wanted.map(Some), "{layout}");
+        }
     }
 }
 
 #[test]
-fn the_full_stop_pings_and_the_slash_shows_the_map_wherever_they_lie() {
-    for layout in [US, DVORAK] {
-        assert_eq!(
-            ['.', '/'].map(|label| role_of_label(layout, label)),
-            [Buttons::DOWN, Buttons::RIGHT].map(|button| Some(KeyRole::Button(button)))
-        );
+fn the_morse_key_follows_its_letter() {
+    let active = active(InputMode::Sea, MorseState::Closed);
+    let found = ['z', 'y'].map(|place| action(&active, press_at(QWERTZ, place)));
+    assert_eq!(found, [Some(KeyAction::Morse), None]);
+}
+
+#[test]
+fn a_key_is_bound_by_a_name_that_is_printed_on_it() {
+    let first = |(layout, place)| press_at(layout, place)[0].name();
+    let presses = [(AZERTY, 'w'), (AZERTY, '2'), (QWERTZ, ';'), (RUSSIAN, 'm')];
+    assert_eq!(presses.map(first), ["Z", "2", "Ö", "M"]);
+    for (place, meaning, names) in [
+        ("KeyW", "W", "W, W"),
+        ("Digit1", "!", "1"),
+        ("BracketLeft", "Dead", "Left bracket"),
+        ("CapsLock", "Escape", "Esc"),
+        ("ShiftRight", "Shift", "Right Shift, Shift"),
+        ("ControlLeft", "Control", "Ctrl"),
+        ("Numpad8", "ArrowUp", "Numpad 8, Up"),
+        ("NumpadSubtract", "-", "Numpad Subtract"),
+        ("NumpadEnter", "Enter", "Numpad Enter, Enter"),
+        ("KeyB", "لا", "B"),
+        ("MetaLeft", "Meta", "Unknown"),
+    ] {
+        let found = Vec::from_iter(meanings(place, meaning).iter().map(|it| it.name()));
+        assert_eq!(found.join(", "), names);
     }
-}
-
-#[test]
-fn the_morse_key_follows_its_letter_and_the_throttle_stays_in_place() {
-    let morse = Some(KeyRole::Button(Buttons::Y));
-    assert_eq!(role("KeyZ", 'y'), morse);
-    assert_eq!(role("KeyY", 'Y'), morse);
-    assert_eq!(role("KeyY", 'z'), None);
-    assert_eq!(role("KeyM", 'ь'), morse);
-    assert_eq!(role("KeyW", 'z'), Some(KeyRole::Button(Buttons::X)));
-}
-
-fn holding(keys: &[(&str, Option<KeyRole>)]) -> Keyboard {
-    let mut keyboard = Keyboard::default();
-    for &(place, role) in keys {
-        keyboard.press(place.into(), role.unwrap());
-    }
-    keyboard
-}
-
-#[test]
-fn a_button_is_held_until_both_its_keys_are_up() {
-    let mut keyboard = holding(&[("KeyM", role("KeyM", 'm')), ("KeyY", role("KeyY", 'y'))]);
-    keyboard.release("KeyM");
-    assert_eq!(keyboard.pad_state().held, Buttons::Y);
-    keyboard.release("KeyY");
-    assert_eq!(keyboard.pad_state(), PadState::default());
-}
-
-#[test]
-fn i_j_k_and_l_are_the_c_stick() {
-    let pad_state =
-        holding(&[("KeyJ", role("KeyJ", 'j')), ("KeyI", role("KeyI", 'i'))]).pad_state();
-    assert_eq!((pad_state.c_stick, pad_state.pad), ([-1.0, 1.0], [0.0; 2]));
-}
-
-#[test]
-fn opposite_arrows_cancel() {
-    let keyboard = holding(&[
-        ("ArrowLeft", named("ArrowLeft")),
-        ("ArrowUp", named("ArrowUp")),
-        ("ArrowRight", named("ArrowRight")),
-    ]);
-    assert_eq!(keyboard.pad_state().pad, [0.0, 1.0]);
 }

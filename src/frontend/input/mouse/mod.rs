@@ -161,6 +161,10 @@ impl Mouse {
         }
     }
 
+    pub fn is_captured(&self) -> bool {
+        self.captured_at.is_some()
+    }
+
     /// Whether the window should capture the mouse.
     pub fn is_wanted(&self) -> bool {
         self.wanted_at.is_some()

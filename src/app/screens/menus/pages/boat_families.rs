@@ -50,8 +50,7 @@ pub fn describe(layout: &mut PageLayout, view: &MenuView, class: &BoatClass) {
     let Some(ability) = &class.ability else {
         return;
     };
-    let bindings = view.profile.settings.bindings();
-    let button = view.ui.keycaps.of(bindings.of(InputAction::Ability));
+    let button = view.ui.keycap(InputAction::Ability);
     let name = FamilyText::of(ability.family()).ability;
     let mut figures = String::new();
     if *ability.lasts_s >= 1.0 {

@@ -1,19 +1,41 @@
-//! The pages that choose which button does what, and the card that lists the controls.
+//! The pages that choose which of the console's buttons does what.
 
+use super::controls_card::console_card;
+use crate::app::input::keymap::Device;
 use crate::app::input::{Buttons, HeistAction, InputAction};
 use crate::app::screens::menus::context::MenuView;
 use crate::app::screens::menus::layout::PageLayout;
 use crate::app::screens::menus::page::{MenuAction, Page};
+use crate::app::screens::menus::rebinding::{ButtonAction, Rebinding};
 use crate::app::screens::menus::widgets::{BODY, UNDER_TABS, grid_cell};
 use crate::app::ui::menu::{ButtonRole, NinePatch};
-use crate::app::ui::{AMBER, DIM, IVORY, LINE, PHOSPHOR, Shape, text_style};
+use crate::app::ui::{DIM, IVORY, Keycaps, PHOSPHOR, Shape, text_style};
 
 /// Two columns, with a cell for each action and one for "Restore all".
 const GRID: [usize; 2] = [2, (InputAction::ALL.len() + 1).div_ceil(2)];
+const _: () = assert!(
+    HeistAction::ALL.len() < GRID[0] * GRID[1],
+    "the actions aboard must fit too"
+);
 
-pub fn buttons_tab(layout: &mut PageLayout, view: &MenuView) {
-    layout.begin_buttons(0);
-    for (index, action) in InputAction::ALL.into_iter().enumerate() {
+/// The list as a page of its own, for a player who has another device in hand.
+pub fn console_page(layout: &mut PageLayout, view: &MenuView) {
+    layout.heading(view, "3DS BUTTONS");
+    let note = "For a console, and for the pad that a phone draws.";
+    layout
+        .bottom
+        .text(160.0, 40.0, text_style(DIM).centred(), note);
+    buttons_list(layout, view);
+    layout.footer(view, Some(("Back", MenuAction::Back)));
+}
+
+/// Lists the actions at sea or those aboard, and begins with the mode that is paused.
+pub fn buttons_list(layout: &mut PageLayout, view: &MenuView) {
+    let part = layout.cursor.list_page % 2;
+    let is_aboard = (part == 1) != view.is_aboard;
+    let actions = ButtonAction::all(is_aboard);
+    layout.begin_changing_buttons(layout.buttons.len() + actions.len() + 1, 0);
+    for (index, &action) in actions.iter().enumerate() {
         let shape = grid_cell(UNDER_TABS, GRID, index);
         let colour = layout.blank_button(
             shape,
@@ -22,7 +44,6 @@ pub fn buttons_tab(layout: &mut PageLayout, view: &MenuView) {
             MenuAction::Open(Page::Binding(action)),
         );
         let top = shape.centre.y - 4.0;
-        let button = view.profile.settings.bindings().of(action);
         layout.bottom.text(
             shape.corner().x + 9.0,
             top,
@@ -33,110 +54,71 @@ pub fn buttons_tab(layout: &mut PageLayout, view: &MenuView) {
             shape.centre.x + shape.half.x - 9.0,
             top,
             text_style(PHOSPHOR).right_aligned(),
-            view.ui.keycaps.of(button),
+            Keycaps::CONSOLE.of(action.button(&view.profile.settings)),
         );
     }
     layout.button(
-        grid_cell(UNDER_TABS, GRID, InputAction::ALL.len()),
+        grid_cell(UNDER_TABS, GRID, actions.len()),
         "Restore all",
-        MenuAction::ResetBindings,
+        MenuAction::Rebind(Rebinding::RestoreButtons { is_aboard }),
     );
-    layout.banner(view, "SETTINGS", "Buttons");
+    let (title, other) = if is_aboard {
+        ("Buttons aboard", "At sea")
+    } else {
+        ("Buttons at sea", "Aboard")
+    };
+    layout.middle_button(view, Buttons::X, other, MenuAction::ShowListPage(1 - part));
+    layout.banner(view, "SETTINGS", title);
     layout.has_chart = true;
-    controls_card(layout, view, false);
+    console_card(layout, view, is_aboard);
+    if !view.note.is_empty() {
+        layout.caption(view, view.note);
+    }
 }
 
-pub fn binding_page(layout: &mut PageLayout, view: &MenuView, action: InputAction) {
-    let keycaps = &view.ui.keycaps;
-    let bindings = &view.profile.settings.bindings();
+pub fn binding_page(layout: &mut PageLayout, view: &MenuView, action: ButtonAction) {
+    let is_console = view.ui.keycaps.device() == Device::Console;
     layout.heading(view, "SETTINGS");
-    layout
-        .bottom
-        .plate(NinePatch::Glass, 10.0, 33.0, 300.0, 72.0);
-    layout.bottom.text(
-        160.0,
-        42.0,
-        text_style(DIM).centred(),
-        "Press or touch a button for",
+    let lead = if is_console {
+        "Press or touch a button for"
+    } else {
+        "Choose the console's button for"
+    };
+    prompt(
+        layout,
+        [lead, action.label(), "One that is in use changes places."],
     );
-    layout.bottom.text(
-        160.0,
-        57.0,
-        text_style(IVORY).large().centred(),
-        action.label(),
-    );
-    layout.bottom.text(
-        160.0,
-        86.0,
-        text_style(DIM).centred(),
-        "One that is in use changes places.",
-    );
-    let free: Vec<_> = Buttons::BINDABLE.iter().collect();
-    layout.begin_buttons(
-        free.iter()
-            .position(|&button| button == bindings.of(action))
-            .unwrap_or(0),
-    );
+    let free = Vec::from_iter(action.choices().iter());
+    let own = action.button(&view.profile.settings);
+    layout.begin_buttons(free.iter().position(|&button| button == own).unwrap_or(0));
     for (index, button) in free.into_iter().enumerate() {
         let area = Shape::rectangle(10.0, 110.0, BODY.half.x * 2.0, 92.0);
         layout.button(
             grid_cell(area, [5, 3], index),
-            keycaps.of(button),
-            MenuAction::Bind(action, button),
+            Keycaps::CONSOLE.of(button),
+            MenuAction::Rebind(Rebinding::Button(action, button)),
         );
     }
-    layout.footer_button(
-        view,
-        false,
-        keycaps.of(Buttons::START),
-        "Cancel",
-        MenuAction::Back,
-    );
+    if is_console {
+        let cancel = view.ui.keycaps.of(Buttons::START);
+        layout.footer_button(view, false, cancel, "Cancel", MenuAction::Back);
+    } else {
+        layout.footer(view, Some(("Cancel", MenuAction::Back)));
+    }
     layout.banner(view, "SETTINGS", action.label());
-    layout.caption(
-        view,
-        &view.name_controls("{morse} is always the morse key, and {pause} always pauses."),
-    );
+    let rule = if action.is_aboard() {
+        "At a lock, Y is the morse key. START always pauses."
+    } else {
+        "Y is always the morse key, and START always pauses."
+    };
+    layout.caption(view, rule);
 }
 
-/// Lists every control on the top screen.
-pub fn controls_card(layout: &mut PageLayout, view: &MenuView, is_aboard: bool) {
-    let keycaps = &view.ui.keycaps;
-    let bindings = &view.profile.settings.bindings();
-    let steer = if is_aboard {
-        "Walk, turn"
-    } else {
-        "Steer, dive"
-    };
-    let mut rows = vec![(steer, keycaps.steer.to_string())];
-    rows.extend(keycaps.look.map(|stick| ("Look about", stick.into())));
-    if is_aboard {
-        let cap = |action| keycaps.of(bindings.heist_buttons.of(action));
-        rows.extend(HeistAction::ALL.map(|action| (action.label(), cap(action).into())));
-    } else {
-        for action in InputAction::ALL {
-            let mut cap = keycaps.of(bindings.of(action)).to_string();
-            let spare = bindings.spare(action);
-            if keycaps.look.is_some() && !spare.is_empty() {
-                cap = format!("{cap} or {}", keycaps.of(spare));
-            }
-            rows.push((action.label(), cap));
-        }
-    }
-    let fixed = [("Morse key", Buttons::Y), ("Pause", Buttons::START)];
-    rows.extend(fixed.map(|(name, button)| (name, keycaps.of(button).into())));
-    let per_column = rows.len().div_ceil(2);
-    let pitch = LINE + 2.0;
-    let height = per_column as f32 * pitch + 14.0;
-    layout
-        .top
-        .plate(NinePatch::Card, 30.0, 202.0 - height, 340.0, height);
-    for (index, (name, cap)) in rows.into_iter().enumerate() {
-        let left = 44.0 + (index / per_column) as f32 * 168.0;
-        let top = 213.0 - height + (index % per_column) as f32 * pitch;
-        layout.top.text(left, top, text_style(IVORY), name);
-        layout
-            .top
-            .text(left + 144.0, top, text_style(AMBER).right_aligned(), cap);
-    }
+/// Asks for an action's new control, at the top of the touch screen.
+pub fn prompt(layout: &mut PageLayout, [lead, action, aside]: [&str; 3]) {
+    let bottom = &mut layout.bottom;
+    bottom.plate(NinePatch::Glass, 10.0, 33.0, 300.0, 72.0);
+    bottom.text(160.0, 42.0, text_style(DIM).centred(), lead);
+    bottom.text(160.0, 57.0, text_style(IVORY).large().centred(), action);
+    bottom.text(160.0, 86.0, text_style(DIM).centred(), aside);
 }

@@ -11,9 +11,11 @@ pub mod briefing;
 mod captains;
 mod chart;
 mod controls;
+mod controls_card;
 mod crew_notes;
 mod ending;
 pub mod keyboard;
+pub mod keymap;
 mod lessons;
 mod level_select;
 mod logbook;
@@ -53,6 +55,10 @@ pub fn lay_out(page: Page, layout: &mut PageLayout, view: &MenuView) {
         Page::SpeedTrainer(skill) => speed::lay_out(layout, view, skill),
         Page::Settings(tab) => settings::lay_out(layout, view, tab),
         Page::Binding(action) => controls::binding_page(layout, view, action),
+        Page::ConsoleButtons => controls::console_page(layout, view),
+        Page::Keys(group) => keymap::list_page(layout, view, group),
+        Page::KeyBinding(slot) => keymap::binding_page(layout, view, slot),
+        Page::ConfirmRestoreKeys => keymap::confirm_restore(layout, view),
         Page::Pause(scene) => pause::lay_out(layout, view, scene),
         Page::ConfirmAbandon(scene, request) => {
             pause::confirm_abandon(layout, view, scene, request)

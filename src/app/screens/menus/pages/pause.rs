@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use super::controls::controls_card;
+use super::controls_card::controls_card;
 use super::online::lobby;
 use super::online::room_texts::cost_of_leaving;
 use super::{lessons, replays, speed};

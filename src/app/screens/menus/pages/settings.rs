@@ -1,14 +1,15 @@
 //! The settings' pages, laid out from the table in `settings/table.rs`.
 
-use super::controls::buttons_tab;
+use super::{controls, keymap};
 use crate::app::input::MouseState;
+use crate::app::input::keymap::Device;
 use crate::app::screens::menus::context::MenuView;
 use crate::app::screens::menus::layout::PageLayout;
 use crate::app::screens::menus::page::{GameRequest, MenuAction, Page};
 use crate::app::screens::menus::widgets::{UNDER_TABS, grid_cell};
 use crate::app::settings::{SettingRow, SettingsTab, Step, ValueLook};
 use crate::app::ui::menu::{ButtonRole, DrawItem, NinePatch};
-use crate::app::ui::{DIM, INK, PHOSPHOR, Shape, text_style};
+use crate::app::ui::{DIM, INK, Keycaps, PHOSPHOR, Shape, text_style};
 use crate::base::maths::FastMinMax;
 use crate::sim::mission::Scene;
 
@@ -30,7 +31,10 @@ pub(super) fn lay_out(layout: &mut PageLayout, view: &MenuView, tab: SettingsTab
         tab as usize,
     );
     match tab {
-        SettingsTab::Buttons => buttons_tab(layout, view),
+        SettingsTab::Buttons if view.ui.keycaps.device() == Device::Console => {
+            controls::buttons_list(layout, view)
+        }
+        SettingsTab::Buttons => keymap::groups_tab(layout, view),
         SettingsTab::Speed => rows_tab(layout, view, tab, Some(bench_button(view))),
         _ => rows_tab(layout, view, tab, None),
     }
@@ -104,7 +108,7 @@ fn add_row(layout: &mut PageLayout, view: &MenuView, row: &'static SettingRow, s
             return add_bars(layout, shape, if is_lit { lit } else { 0 }, total);
         }
         ValueLook::Text(text) => text,
-        ValueLook::Button(button) => view.ui.keycaps.of(button).into(),
+        ValueLook::Button(button) => Keycaps::CONSOLE.of(button).into(),
         ValueLook::Switch(is_on) => {
             is_lit &= is_on;
             if is_on { "On" } else { "Off" }.into()

@@ -4,6 +4,7 @@ use glam::Vec2;
 
 use super::promotion::add_strip;
 use crate::app::input::Buttons;
+use crate::app::input::keymap::Device;
 use crate::app::save::ItemKind;
 use crate::app::screens::menus::context::MenuView;
 use crate::app::screens::menus::layout::PageLayout;
@@ -180,7 +181,10 @@ pub fn lay_out(layout: &mut PageLayout, view: &MenuView) {
         164.0,
         216.0,
         text_style(DIM).centred(),
-        format!("{} or touch", view.ui.keycaps.steer),
+        view.name_controls(match view.ui.keycaps.device() {
+            Device::Console => "{menu} or touch",
+            _ => "{menu} or click",
+        }),
     );
     layout.footer(view, None);
     add_rank(layout, view);
