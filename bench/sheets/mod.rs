@@ -4,6 +4,7 @@ mod aboard;
 mod at_sea;
 mod scenes;
 mod screens;
+mod trailer;
 
 use std::fs::{self, File};
 use std::io::BufWriter;
@@ -16,7 +17,7 @@ use crate::sim::mission::Scene;
 /// Writes one kind of sheet into a folder.
 type WriteSheets = fn(&Path) -> Outcome;
 
-const KINDS: [(&str, WriteSheets); 8] = [
+const KINDS: [(&str, WriteSheets); 9] = [
     ("scenes", scenes::all),
     ("screens", screens::all),
     ("rooms", aboard::rooms),
@@ -25,6 +26,7 @@ const KINDS: [(&str, WriteSheets); 8] = [
     ("boats", at_sea::boats),
     ("skylines", at_sea::skylines),
     ("shots", at_sea::shots),
+    ("trailer", trailer::frames),
 ];
 /// The top screen's width. A narrower picture is centred in it.
 const CELL_WIDTH: usize = 400;

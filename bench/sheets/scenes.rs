@@ -16,7 +16,7 @@ use crate::sim::mission::Scene;
 /// Any scene is pictured at these seconds, and one that has no end stops at the last.
 const TIMES_S: [u32; 4] = [12, 30, 55, 90];
 /// Any other stops at its results, or after this.
-const LONGEST_TICKS: u32 = 420 * SECOND;
+pub(super) const LONGEST_TICKS: u32 = 420 * SECOND;
 /// A picture is taken this long after its cause, when a blast has grown and the fish have gathered.
 const DELAY_TICKS: u32 = SECOND / 2;
 /// A new screen takes this long to dissolve in, and to count up its figures.
@@ -25,7 +25,7 @@ const BOSS_NEAR_M: f32 = 50.0;
 
 /// Something that is pictured the first time that it happens.
 #[derive(Clone, Copy, Debug, PartialEq)]
-enum Moment {
+pub(super) enum Moment {
     Second(u32),
     /// What [`probe::screen`] names: the day or the night aboard, for instance.
     Screen(&'static str),
@@ -46,9 +46,7 @@ pub fn all(folder: &Path) -> Outcome {
 /// Writes the top screen at each moment, and then the touch screen, early in play and at the end. It
 /// prints each moment's tick, which `--ticks` takes, and its fill.
 pub fn one(folder: &Path, scene: Scene) -> Outcome {
-    let options = format!("--scene {scene} --seed 1 --autopilot --set slider=0");
-    let mut runner = Runner::new(Options::parse(options.split_whitespace())?)?;
-    runner.game.mute();
+    let mut runner = start(&format!("--scene {scene} --seed 1"))?;
     let has_end = !scene.steers_itself() && scene != Scene::Reef;
     let last_tick = if has_end {
         LONGEST_TICKS
@@ -85,8 +83,16 @@ pub fn one(folder: &Path, scene: Scene) -> Outcome {
     write(folder, &format!("scene-{scene}"), 4, &tops)
 }
 
+/// Starts a silent run in mono, which the autopilot plays.
+pub(super) fn start(options: &str) -> Outcome<Runner> {
+    let options = format!("{options} --autopilot --set slider=0");
+    let mut runner = Runner::new(Options::parse(options.split_whitespace())?)?;
+    runner.game.mute();
+    Ok(runner)
+}
+
 /// Plays some ticks, and any load among them. It returns their number.
-fn play(runner: &mut Runner, ticks: u32) -> Outcome<u32> {
+pub(super) fn play(runner: &mut Runner, ticks: u32) -> Outcome<u32> {
     for _ in 0..ticks {
         while runner.game.is_loading() {
             runner.tick(&[])?;
@@ -97,7 +103,7 @@ fn play(runner: &mut Runner, ticks: u32) -> Outcome<u32> {
 }
 
 /// All that is so in this tick.
-fn moments(game: &Game, tick: u32) -> Vec<Moment> {
+pub(super) fn moments(game: &Game, tick: u32) -> Vec<Moment> {
     let past = TIMES_S.into_iter().filter(|second| second * SECOND <= tick);
     let mut moments = Vec::from_iter(past.map(Moment::Second));
     if !game.is_loading() {
