@@ -5,6 +5,7 @@ SWEEPS := ::sweep_
 
 include arm.mk
 include web.mk
+include release.mk
 .DEFAULT_GOAL := run
 .PHONY: run test test-sweeps check soak sheets bench-fish bench-net bench-play bench-desktop 3dsx cia send
 .PHONY: desktop-packages test-packages
@@ -27,7 +28,7 @@ test-sweeps: test-packages
 	cargo test --locked -- $(SWEEPS)
 
 # Clippy needs the SDK for console/, so without one that has only its formatting checked.
-check: desktop-packages check-scripts check-meter check-web
+check: desktop-packages check-scripts check-workflows check-meter check-web
 	cargo fmt --check
 	cargo clippy --locked --all-targets -- -D warnings
 	cargo clippy --locked --all-targets --no-default-features --features soak -- -D warnings

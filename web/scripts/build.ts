@@ -7,6 +7,7 @@ import { gzipSync } from "node:zlib";
 import { buildSync } from "esbuild";
 import { PNG } from "pngjs";
 import { DIST, WEB } from "./folders";
+import { licenceFiles } from "./licences";
 
 const MAX_GZIPPED_BYTES = 3_000_000;
 const BACKGROUND = "#04121a";
@@ -14,6 +15,7 @@ const BACKGROUND = "#04121a";
 const files = new Map<string, Buffer>();
 /** The options with which the service worker fetches each file. */
 const precache: [string, RequestInit][] = [];
+const bundledSources: string[] = [];
 
 function digest(bytes: Buffer): Buffer {
   return createHash("sha256").update(bytes).digest();
@@ -38,18 +40,20 @@ function bundle(entry: string, constants: Record<string, unknown> = {}): Buffer 
   const defined = Object.entries(constants).map(
     ([name, it]) => [name, JSON.stringify(it)] as const,
   );
-  const { outputFiles } = buildSync({
+  const { outputFiles, metafile } = buildSync({
     absWorkingDir: WEB,
     entryPoints: [join("page", entry)],
     bundle: true,
     minify: true,
     write: false,
+    metafile: true,
     // Older than the game needs, so that an old browser gets as far as being told so.
     target: "es2018",
     supported: { nesting: false },
     format: "iife",
     define: Object.fromEntries(defined),
   });
+  bundledSources.push(...Object.keys(metafile.inputs));
   return Buffer.concat(outputFiles.map((file) => file.contents));
 }
 
@@ -86,6 +90,7 @@ files.set("index.html", Buffer.from(index));
 const version = digest(Buffer.concat([...files.values()])).toString("hex", 0, 6);
 const PRECACHE = { version, script, files: precache };
 files.set("service-worker.js", bundle("workers/service-worker.ts", { PRECACHE }));
+for (const [name, bytes] of licenceFiles(bundledSources)) files.set(name, bytes);
 
 const gzipped = [...files.values()].reduce((sum, bytes) => sum + gzipSync(bytes).length, 0);
 if (gzipped >= MAX_GZIPPED_BYTES) {
