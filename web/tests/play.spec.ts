@@ -21,7 +21,7 @@ test("a click lands on the touch screen at any size, and Quit offers to play aga
   const { page } = game;
   await page.setViewportSize({ width: 500, height: 640 });
   await game.open("?set=fish=0");
-  await game.press("v", "v");
+  await game.press("F2", "F2");
   await expect(page.locator("html")).toHaveAttribute("data-view", "side-by-side");
   expect(await game.report()).toMatchObject({ frame: { eyes: 2 } });
 
@@ -90,7 +90,7 @@ test("the browser keeps its shortcuts, and the game takes its own keys", async (
 test("a gamepad pauses and resumes, works the menus, and pauses when it is unplugged", async ({
   game,
 }) => {
-  const [START, EAST] = [9, 1];
+  const [START, SOUTH] = [9, 0];
   /** As the Gamepad API gives it: four slots, and a standard gamepad in the second. */
   const hold = async (button: number | undefined, leftStickDown = 0): Promise<void> => {
     await game.page.evaluate(
@@ -118,7 +118,7 @@ test("a gamepad pauses and resumes, works the menus, and pauses when it is unplu
   await game.open("?scene=reef&set=fish=0");
   await press(START);
   await game.waitFor(({ screen }) => screen === "pause");
-  await press(EAST);
+  await press(SOUTH);
   await game.waitFor(({ screen }) => screen === "voyage");
   await game.page.evaluate(() => (navigator.getGamepads = () => [null, null, null, null]));
   await game.waitFor(({ screen }) => screen === "pause");

@@ -32,7 +32,7 @@ export function row(...children: Child[]): HTMLDivElement {
 
 /**
  * Lets a control over the game be clicked without taking the keyboard's focus, so that the next
- * Space fires a torpedo and does not press the control again.
+ * Space goes to the game and does not press the control again.
  */
 export function leaveFocusWithGame(control: HTMLElement): void {
   control.addEventListener("mousedown", (event) => {
