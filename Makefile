@@ -51,6 +51,10 @@ sheets:
 	cargo run --locked --no-default-features --features bench,cli --example sheets -- \
 		"$(or $(SHEETS),target/sheets)" $(ONLY)
 
+# How well the fish school, over many seeds.
+bench-fish:
+	cargo run --release --locked --no-default-features --features bench --example fish
+
 # The network's figures. The server's part needs Linux and an idle machine, and a socket for each of
 # its players. `ONLY=matches` or `ONLY=load` runs one part, and `ONLY=400` that many full rooms.
 bench-net:

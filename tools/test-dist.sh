@@ -38,3 +38,11 @@ refuses "is not v" make check-tag TAG=v999.0.0
 make -s dist-qr DIST="$scratch/a" REPOSITORY_URL=https://example.org/some/body TAG=v1.2.3
 [ "$(zbarimg --quiet --raw --nodbus "$scratch"/a/*.png)" = \
     https://example.org/some/body/releases/download/v1.2.3/halocline.cia ]
+
+echo "Every make command that the README and the manual give is a target."
+# shellcheck disable=SC2016
+grep -ohE '(`|^)make [a-z0-9-]+(`| +[#A-Z])' README.md docs/*/*.md | sed 's/^.*make //; s/[` ].*//' | sort -u >"$scratch/targets"
+grep -qx run "$scratch/targets"
+while read -r target; do
+    grep -q "^$target:" Makefile ./*.mk || { echo "There is no make $target." >&2 && exit 1; }
+done <"$scratch/targets"
