@@ -10,6 +10,7 @@ use crate::base::maths::TICKS_PER_SECOND as SECOND;
 use crate::desktop::Outcome;
 use crate::desktop::runner::Runner;
 use crate::gpu::frame::RenderTarget;
+use crate::net::parse_page_link;
 use crate::sim::replay::testing::SAMPLE;
 
 /// A step that presses nothing, and lets the game play on until the screen changes.
@@ -35,7 +36,7 @@ const WALKS: [Walk; 11] = [
     ("patrol", "", &["[Patrol]", "[From a seed]", "[4] [2] [Done]", "X"]),
     ("leg", "--scene patrol --set difficulty=1 --autopilot", &[PLAY_ON, TAKE_OVER, PLAY_ON, "A"]),
     ("online", "", &["[Multiplayer]", "X", "B [LAN]", "B [Server]", "A", "[Join by code]", "B [Morse lounge]", "A"]),
-    ("lobby", "", &["[Multiplayer] [Server] A", "[Quick match]", "[READY]", PLAY_ON, PLAY_ON, "[Lobby]"]),
+    ("lobby", "", &["[Multiplayer] [Server] A", "[Quick match]", "[Invite]", "B [READY]", PLAY_ON, PLAY_ON, "[Lobby]"]),
 ];
 
 pub fn all(folder: &Path) -> Outcome {
@@ -68,6 +69,7 @@ fn follow((_, options, steps): Walk, mut look: impl FnMut(&mut Game) -> Outcome)
     let card = card_with_server();
     (card.files.borrow_mut()).insert("d/replays/1.replay".into(), SAMPLE.into());
     let mut rig = OnlineRig::new();
+    rig.restart_server(|config| config.page = parse_page_link("https://sea.example/").ok());
     let who = rig.add_player(&card, &format!("--set slider=0 {options}"));
     rig.games[who].mute();
     for &step in steps {

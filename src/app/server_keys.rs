@@ -12,7 +12,7 @@ use std::path::Path;
 use super::servers::is_same;
 use crate::base::assets::{Diagnostic, ListFile, Storage, TextFile, edit_list_file, is_blank};
 use crate::base::unicode::composed;
-use crate::net::split_address;
+use crate::net::ServerAddress;
 use crate::net::transport::Fingerprint;
 
 pub const NAME: &str = "server-keys.txt";
@@ -40,7 +40,7 @@ impl ServerKey {
                 "`{statement}` is not an address, a key, and `{KEPT}` or `{TEMPORARY}`"
             ));
         };
-        split_address(address)?;
+        ServerAddress::parse(address)?;
         Ok(Self {
             address: address.into(),
             fingerprint: fingerprint.trim_matches(is_blank).parse()?,

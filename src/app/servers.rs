@@ -6,14 +6,14 @@
 //! 192.0.2.7:5000        # with its port, if that is not the usual one
 //! 2001:db8::1
 //! [2001:db8::1]:5000    # an IPv6 address needs brackets before a port
+//! wss://sea.example/a   # a WebSocket's, which only a page can call
 //! ```
 
-use std::net::Ipv6Addr;
 use std::path::Path;
 
 use crate::base::assets::{Diagnostic, ListFile, Storage, TextFile, edit_list_file};
 use crate::base::unicode::composed;
-use crate::net::split_address;
+use crate::net::ServerAddress;
 
 pub const MAX_SERVERS: usize = 16;
 const NAME: &str = "servers.txt";
@@ -27,7 +27,7 @@ impl ListFile for SavedServers {
 
     fn add_line(&mut self, statement: &str, _: &str) -> Result<(), String> {
         let address = address(statement);
-        split_address(&address)?;
+        ServerAddress::parse(&address)?;
         if self.0.iter().any(|known| is_same(known, &address)) {
             return Ok(());
         }
@@ -48,14 +48,10 @@ fn address(statement: &str) -> String {
     }
 }
 
-/// Whether two addresses name one host and port.
+/// Whether two addresses name one server.
 pub fn is_same(one: &str, other: &str) -> bool {
-    let spelling = |host: &str| match host.parse::<Ipv6Addr>() {
-        Ok(ip) => ip.to_string(),
-        Err(_) => host.to_lowercase(),
-    };
-    match (split_address(one), split_address(other)) {
-        (Ok(one), Ok(other)) => spelling(one.0) == spelling(other.0) && one.1 == other.1,
+    match (ServerAddress::parse(one), ServerAddress::parse(other)) {
+        (Ok(one), Ok(other)) => one.is_same(other),
         _ => false,
     }
 }

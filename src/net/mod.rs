@@ -4,12 +4,13 @@
 //! |---|---|---|
 //! | Both | `transport` | Connections over datagrams |
 //! | | `protocol` | Every message. `lobby`, `input`, `snapshot`, `migration` and `refusal` hold their parts |
-//! | | `advert`, `room_code`, `server_info` | How rooms and servers are named and described |
+//! | | `advert`, `room_code`, `room_link`, `server_info` | How rooms and servers are named and described |
 //! | | `replay_feed` | How a replay reaches a watcher, or a player who saves it |
 //! | Host | `host`, `room`, `hosted_match` | The clients, one room, and the match played in it |
 //! | | `map_cache`, `map_scan`, `map_offer` | The maps that it plays on, and its own that it offers |
 //! | | `server` | A host with many rooms and no player of its own |
 //! | Client | `session` | Finds, joins or hosts a room, and stays in it if its host is lost |
+//! | | `websocket` | The network of a page in a browser |
 //! | | `replica`, `prediction` | Turn snapshots into a battle to draw |
 //!
 //! `docs/developing/protocol.md` has the reasons.
@@ -34,6 +35,7 @@ mod replay_feed;
 mod replica;
 mod room;
 mod room_code;
+mod room_link;
 mod server;
 mod server_info;
 mod session;
@@ -43,6 +45,7 @@ pub mod testing;
 #[cfg(test)]
 mod tests;
 pub mod transport;
+pub mod websocket;
 
 pub use advert::{Advert, RoomInfo};
 pub use host::{Ban, BanList};
@@ -52,6 +55,7 @@ pub use refusal::Refusal;
 pub use replica::Replica;
 pub use room::HostRules;
 pub use room_code::{RoomCode, RoomId, code_in_groups, parse_room_code};
+pub use room_link::{PageLink, RoomLink, parse_page_link};
 pub use server::{RoomTick, Server, ServerConfig};
 pub use server_info::{
     ListedServer, MAX_LISTED_SERVERS, MAX_PASSWORD_CHARS, Password, ServerGreeting, ServerInfo,
@@ -59,8 +63,8 @@ pub use server_info::{
 };
 pub use session::{
     Credentials, HostAddress, HostKey, NetSession, NetworkKind, PlayerSettings, ReceivedChat,
-    ReplayDownload, RoomListing, ServerDetails, ServerList, SessionEvent, SessionFailure,
-    SessionStatus, SurveyResult, SurveyedServer, split_address,
+    ReplayDownload, RoomListing, ServerAddress, ServerDetails, ServerList, SessionEvent,
+    SessionFailure, SessionStatus, SurveyResult, SurveyedServer,
 };
 pub use snapshot::MatchPhase;
 

@@ -17,6 +17,7 @@ use super::migration::{BarredKeys, MigrationConsent, MigrationState};
 use super::refusal::Refusal;
 use super::replay_feed::WatchState;
 use super::room_code::{RoomCode, RoomId};
+use super::room_link::PageLink;
 use super::server_info::{ListedServer, Password, ServerInfo};
 use super::snapshot::Snapshot;
 use super::transport::{ConnectionId, Endpoint, Fingerprint, MAX_MESSAGE, NetChannel};
@@ -140,6 +141,8 @@ pub enum Welcome {
     Player,
     Server {
         info: ServerInfo,
+        /// Where its rooms' links lead, if it takes browsers.
+        page: Option<PageLink>,
         /// Whether the server will have the same key after a restart.
         is_key_kept: bool,
         /// Different at each start, so that a client that reconnects can tell a restart.

@@ -10,6 +10,7 @@ use super::map_scan::MapScan;
 use super::protocol::{PROTOCOL_VERSION, Welcome};
 use super::room::{HostRules, HostedRoom};
 use super::room_code::SecretRng;
+use super::room_link::PageLink;
 use super::server_info::{ListedServer, Password, ServerInfo, ServerName};
 use super::transport::{ConnectionLimits, Endpoint, Identity, Link, Network};
 use crate::base::assets::{Diagnostic, Storage};
@@ -27,6 +28,8 @@ pub struct ServerConfig {
     /// A game takes no more than [`MAX_LISTED_SERVERS`](super::MAX_LISTED_SERVERS).
     pub other_servers: Vec<ListedServer>,
     pub password: Option<Password>,
+    /// The page that its rooms' links lead to.
+    pub page: Option<PageLink>,
 }
 
 impl ServerConfig {
@@ -43,6 +46,15 @@ impl ServerConfig {
             },
             other_servers: Vec::new(),
             password: None,
+            page: None,
+        }
+    }
+
+    /// More connections than seats, for clients that are reading the list or reconnecting.
+    pub fn limits(&self) -> ConnectionLimits {
+        ConnectionLimits {
+            total: self.rules.rooms * SEATS * 5 / 4 + 16,
+            per_address: self.per_address,
         }
     }
 }
@@ -86,11 +98,7 @@ impl Server {
         maps: MapCache,
     ) -> Self {
         let mut endpoint = Endpoint::new(link, PROTOCOL_VERSION, &config.identity, network);
-        // More connections than seats, for clients that are reading the list or reconnecting.
-        let limits = ConnectionLimits {
-            total: config.rules.rooms * SEATS * 5 / 4 + 16,
-            per_address: config.per_address,
-        };
+        let limits = config.limits();
         endpoint.listen(Some(limits));
         let summary = ServerSummary {
             name: config.info.name,
@@ -101,6 +109,7 @@ impl Server {
             rules: config.rules,
             welcome: Welcome::Server {
                 info: config.info,
+                page: config.page,
                 is_key_kept: config.is_key_kept,
                 run_id: SecretRng::new(network.entropy()).next_u32(),
             },
@@ -114,6 +123,11 @@ impl Server {
             summary,
             ticks: 0,
         }
+    }
+
+    /// Listens on a second link too. The limits count the peers of both together.
+    pub fn also_listen_on(&mut self, link: Box<dyn Link>) {
+        self.endpoint.also_listen_on(link);
     }
 
     /// Loads and offers the valid maps of a data folder, and logs what becomes of each. Call it before

@@ -5,7 +5,7 @@ use std::fmt;
 use arrayvec::ArrayString;
 use serde::{Deserialize, Serialize};
 
-use super::session::split_address;
+use super::session::ServerAddress;
 use crate::base::unicode::{composed, describe_char, is_printable, straightened};
 use crate::chat::is_name_char;
 
@@ -58,7 +58,7 @@ pub fn parse_server_message(text: &str) -> Result<ServerGreeting, String> {
 }
 
 pub fn parse_listed_server(text: &str) -> Result<ListedServer, String> {
-    split_address(&composed(text))?;
+    ServerAddress::parse(&composed(text))?;
     parse_text("an address", text, 1, MAX_ADDRESS_CHARS, is_printable)
 }
 

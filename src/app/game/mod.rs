@@ -301,6 +301,11 @@ impl Game {
         !self.services.comms.session.is_idle()
     }
 
+    /// The link that opens the player's room in a browser, if it has one.
+    pub fn room_link(&self) -> Option<String> {
+        self.services.comms.session.room_link()
+    }
+
     /// Whether every tick is to have a frame of its own, however long that takes.
     pub fn is_benchmarking(&self) -> bool {
         self.flow.perf.is_benchmarking()

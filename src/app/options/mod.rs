@@ -12,7 +12,7 @@ use crate::app::settings::Settings;
 use crate::app::timing::HardwareModel;
 use crate::base::assets::{Diagnostic, help_text};
 use crate::net::{
-    NetworkKind, Password, RoomCode, RoomKind, parse_password, parse_room_code, split_address,
+    NetworkKind, Password, RoomCode, RoomKind, ServerAddress, parse_password, parse_room_code,
 };
 use crate::sim::mission::Scene;
 
@@ -74,7 +74,7 @@ impl NetTarget {
             _ => None,
         };
         match option {
-            "join" => split_address(word)
+            "join" => ServerAddress::parse(word)
                 .map(|_| Self::Join(word.into()))
                 .map_err(wrong),
             "host" => (kind

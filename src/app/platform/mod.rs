@@ -42,5 +42,7 @@ pub mod sound {
 /// The network that a front end lends to the game, and the connections that run over it.
 pub mod transport {
     pub use crate::net::Advert;
+    pub use crate::net::RoomLink;
     pub use crate::net::transport::*;
+    pub use crate::net::websocket::{Browser, WebSocket, WebSocketNetwork, WebSocketState};
 }

@@ -43,7 +43,16 @@ impl Sockets {
     }
 
     /// Opens a UDP socket that never blocks. An error is a plain sentence.
-    pub fn bind(&self, mut bind: SocketAddr) -> Result<UdpSocket, String> {
+    pub fn bind(&self, bind: SocketAddr) -> Result<UdpSocket, String> {
+        self.bind_with(bind, open)
+    }
+
+    /// As [`Self::bind`], for whatever kind of socket `open` makes.
+    pub fn bind_with<T>(
+        &self,
+        mut bind: SocketAddr,
+        open: fn(SocketAddr) -> io::Result<T>,
+    ) -> Result<T, String> {
         if self.is_loopback_only && bind.ip().is_unspecified() {
             bind.set_ip(match bind {
                 SocketAddr::V4(_) => Ipv4Addr::LOCALHOST.into(),

@@ -6,33 +6,44 @@
 //! message = "Be kind."
 //! password = "open sesame"
 //! servers = ["south.example", "192.0.2.7:5000"]
+//! websockets = ["127.0.0.1:47311"]
+//! proxies = ["127.0.0.1"]
+//! page = "https://sea.example/"
 //! ```
 
 use std::collections::BTreeMap;
+use std::net::SocketAddr;
 use std::path::Path;
 
+use ipnet::IpNet;
 use serde::Deserialize;
 use toml::Spanned;
 
+use super::listen::{MAX_BINDS, parse_bind};
+use super::websockets::{MAX_PROXIES, parse_proxy};
 use crate::base::assets::{
     Diagnostic, Diagnostics, FormatVersion, Storage, TextFile, at_most, is_blank, is_double_quote,
     is_single_quote, parse_toml, read_optional_text, resolve_path,
 };
 use crate::net::{
-    ListedServer, MAX_LISTED_SERVERS, Password, ServerConfig, ServerGreeting, ServerName,
-    parse_listed_server, parse_password, parse_server_message, parse_server_name,
+    ListedServer, MAX_LISTED_SERVERS, PageLink, Password, ServerConfig, ServerGreeting, ServerName,
+    parse_listed_server, parse_page_link, parse_password, parse_server_message, parse_server_name,
 };
 
 const NAME: &str = "server.toml";
-const TEXT_KEYS: [&str; 3] = ["name", "message", "password"];
+const TEXT_KEYS: [&str; 4] = ["name", "message", "password", "page"];
 
 /// What the file or the flags give.
-#[derive(Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct ServerSettings {
     pub name: Option<ServerName>,
     pub message: Option<ServerGreeting>,
     pub password: Option<Password>,
     pub other_servers: Vec<ListedServer>,
+    /// Where to listen for browsers.
+    pub websockets: Vec<SocketAddr>,
+    pub proxies: Vec<IpNet>,
+    pub page: Option<PageLink>,
 }
 
 /// An unknown key is refused, or a misspelt `password` would leave the server open.
@@ -46,6 +57,11 @@ struct ConfigFile {
     password: Option<Spanned<String>>,
     #[serde(default, deserialize_with = "at_most::<_, _, MAX_LISTED_SERVERS>")]
     servers: Vec<Spanned<String>>,
+    #[serde(default, deserialize_with = "at_most::<_, _, MAX_BINDS>")]
+    websockets: Vec<Spanned<String>>,
+    #[serde(default, deserialize_with = "at_most::<_, _, MAX_PROXIES>")]
+    proxies: Vec<Spanned<String>>,
+    page: Option<Spanned<String>>,
 }
 
 impl ServerSettings {
@@ -63,27 +79,37 @@ impl ServerSettings {
             name: (keys.name).and_then(|it| value(it, parse_server_name, &mut errors)),
             message: (keys.message).and_then(|it| value(it, parse_server_message, &mut errors)),
             password: (keys.password).and_then(|it| value(it, parse_password, &mut errors)),
-            other_servers: (keys.servers.into_iter())
-                .filter_map(|it| value(it, parse_listed_server, &mut errors))
-                .collect(),
+            other_servers: values(keys.servers, parse_listed_server, &mut errors),
+            websockets: values(keys.websockets, parse_bind, &mut errors),
+            proxies: values(keys.proxies, parse_proxy, &mut errors),
+            page: (keys.page).and_then(|it| value(it, parse_page_link, &mut errors)),
         };
         errors.finish().map(|()| settings)
     }
 
-    /// Replaces those parts of a configuration that these settings have.
-    pub fn apply_to(&self, config: &mut ServerConfig) {
-        let Self {
-            name,
-            message,
-            password,
-            ref other_servers,
-        } = *self;
-        config.info.name = name.unwrap_or(config.info.name);
-        config.info.message = message.unwrap_or(config.info.message);
-        config.password = password.or(config.password);
-        if !other_servers.is_empty() {
-            config.other_servers = other_servers.clone();
+    /// These settings, with `others` for each that they leave out.
+    pub fn or(self, others: Self) -> Self {
+        fn either<T>(ours: Vec<T>, theirs: Vec<T>) -> Vec<T> {
+            if ours.is_empty() { theirs } else { ours }
         }
+        Self {
+            name: self.name.or(others.name),
+            message: self.message.or(others.message),
+            password: self.password.or(others.password),
+            other_servers: either(self.other_servers, others.other_servers),
+            websockets: either(self.websockets, others.websockets),
+            proxies: either(self.proxies, others.proxies),
+            page: self.page.or(others.page),
+        }
+    }
+
+    /// Sets what games are told and asked.
+    pub fn apply_to(&self, config: &mut ServerConfig) {
+        config.info.name = self.name.unwrap_or(config.info.name);
+        config.info.message = self.message.unwrap_or_default();
+        config.password = self.password;
+        config.other_servers = self.other_servers.clone();
+        config.page = self.page;
     }
 }
 
@@ -131,6 +157,14 @@ fn value<T>(
 ) -> Option<T> {
     let report = |cause| errors.add_at(text.span().start, cause);
     parse(text.get_ref()).map_err(report).ok()
+}
+
+fn values<T>(
+    texts: Vec<Spanned<String>>,
+    parse: fn(&str) -> Result<T, String>,
+    errors: &mut Diagnostics,
+) -> Vec<T> {
+    Vec::from_iter(texts.into_iter().filter_map(|it| value(it, parse, errors)))
 }
 
 #[cfg(test)]

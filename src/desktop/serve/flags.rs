@@ -11,16 +11,15 @@ use lexopt::Parser;
 use lexopt::prelude::*;
 
 use super::config_file::ServerSettings;
+use super::listen::{MAX_BINDS, parse_bind};
+use super::websockets::{MAX_PROXIES, parse_proxy};
 use crate::base::assets::Diagnostic;
 use crate::base::maths::TICKS_PER_SECOND;
 use crate::net::{
-    HostRules, MAX_LISTED_SERVERS, parse_listed_server, parse_password, parse_server_message,
-    parse_server_name,
+    HostRules, MAX_LISTED_SERVERS, parse_listed_server, parse_page_link, parse_password,
+    parse_server_message, parse_server_name,
 };
 use crate::sim::bots::Skill;
-
-/// Each socket has two threads of its own.
-const MAX_BINDS: usize = 16;
 
 pub struct ServeFlags {
     /// With none, the server listens on the usual port of every address.
@@ -73,6 +72,13 @@ impl ServeFlags {
                     let address = value("--list-server", parse_listed_server, parser)?;
                     settings.other_servers.push(address);
                 }
+                Long("websocket") => {
+                    (settings.websockets).push(value("--websocket", parse_bind, parser)?);
+                }
+                Long("proxy") => settings
+                    .proxies
+                    .push(value("--proxy", parse_proxy, parser)?),
+                Long("page") => settings.page = Some(value("--page", parse_page_link, parser)?),
                 Long("rooms") => rules.rooms = integer("--rooms", 1..=1000, parser)?,
                 Long("per-address") => {
                     flags.per_address = Some(integer("--per-address", 1..=10_000, parser)?);
@@ -90,6 +96,8 @@ impl ServeFlags {
             }
         }
         validate_repeats("--bind", flags.binds.len(), MAX_BINDS)?;
+        validate_repeats("--websocket", settings.websockets.len(), MAX_BINDS)?;
+        validate_repeats("--proxy", settings.proxies.len(), MAX_PROXIES)?;
         let listed = settings.other_servers.len();
         validate_repeats("--list-server", listed, MAX_LISTED_SERVERS)?;
         if flags
@@ -109,13 +117,6 @@ fn validate_repeats(flag: &str, count: usize, most: usize) -> Result<(), Diagnos
         return Err(Diagnostic::new(cause));
     }
     Ok(())
-}
-
-fn parse_bind(word: &str) -> Result<SocketAddr, String> {
-    word.parse().map_err(|_| {
-        let word = word.escape_debug();
-        format!("`{word}` is not an ADDR:PORT, such as 0.0.0.0:47311 or [::]:47311")
-    })
 }
 
 fn value<T>(

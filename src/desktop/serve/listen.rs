@@ -1,8 +1,9 @@
 //! Opens the sockets that a server listens on.
 
-use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr, UdpSocket};
+use std::io;
+use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr, TcpListener, UdpSocket};
 
-use socket2::SockRef;
+use socket2::{Domain, SockRef, Socket, Type};
 
 use crate::app::platform::Sockets;
 use crate::base::assets::Diagnostic;
@@ -11,6 +12,17 @@ use crate::net::DEFAULT_PORT;
 
 /// A tick of a full server's datagrams, which are made faster than a network carries them.
 const SEND_BUFFER_BYTES: usize = 4 << 20;
+/// The connections that may wait to be accepted, as when a full server has restarted.
+const BACKLOG: i32 = 1024;
+/// Each UDP socket has two threads of its own.
+pub const MAX_BINDS: usize = 16;
+
+pub fn parse_bind(word: &str) -> Result<SocketAddr, String> {
+    word.parse().map_err(|_| {
+        let word = word.escape_debug();
+        format!("`{word}` is not an ADDR:PORT, such as 0.0.0.0:47311 or [::]:47311")
+    })
+}
 
 /// Opens each of `binds`, or with none, the usual port for IPv4 and, where it can, for IPv6. Returns
 /// the sockets, and the lines for the log.
@@ -35,4 +47,32 @@ pub fn open(network: &Sockets, binds: &[SocketAddr]) -> Outcome<(Vec<UdpSocket>,
     }
     lines.extend(no_ipv6);
     Ok((sockets, lines))
+}
+
+/// Opens each of `binds` for WebSockets. Returns the listeners, and the lines for the log.
+pub fn open_tcp(
+    network: &Sockets,
+    binds: &[SocketAddr],
+) -> Outcome<(Vec<TcpListener>, Vec<String>)> {
+    let mut listeners = Vec::new();
+    let mut lines = Vec::new();
+    for &bind in binds {
+        let listener = (network.bind_with(bind, listen_on))
+            .map_err(|cause| Diagnostic::new(format!("--websocket: {cause}")))?;
+        lines.push(format!("taking WebSockets on {}", listener.local_addr()?));
+        listeners.push(listener);
+    }
+    Ok((listeners, lines))
+}
+
+fn listen_on(bind: SocketAddr) -> io::Result<TcpListener> {
+    let socket = Socket::new(Domain::for_address(bind), Type::STREAM, None)?;
+    if bind.is_ipv6() {
+        socket.set_only_v6(true)?;
+    }
+    // Unix needs it to restart at once. On Windows it would let another program take the port.
+    socket.set_reuse_address(cfg!(unix))?;
+    socket.bind(&bind.into())?;
+    socket.listen(BACKLOG)?;
+    Ok(socket.into())
 }

@@ -9,6 +9,7 @@ use super::ban_file::BanFile;
 use super::log::ServerLog;
 use super::sockets::ServerSockets;
 use super::status::TickStats;
+use super::websockets::WebSockets;
 use crate::base::assets::Diagnostic;
 use crate::desktop::files::DesktopStorage;
 use crate::desktop::tick_timer::TickTimer;
@@ -20,6 +21,7 @@ const MIN_ROOMS_PER_JOB: usize = 4;
 pub struct MainLoop {
     pub server: Server,
     pub sockets: ServerSockets,
+    pub websockets: Option<WebSockets>,
     pub log: ServerLog,
     pub pool: ThreadPool,
     pub ban_changes: Option<Receiver<Result<BanFile, Diagnostic>>>,
@@ -43,7 +45,11 @@ impl MainLoop {
             None => {}
         }
         let outcome = (self.server).tick(&DesktopStorage, |rooms| run_rooms(&self.pool, rooms));
-        let unsent = self.sockets.flush();
+        let mut unsent = self.sockets.flush();
+        if let Some(websockets) = &self.websockets {
+            unsent += websockets.flush();
+            websockets.drain_log().for_each(|line| self.log.write(line));
+        }
         (self.server.drain_log()).for_each(|line| self.log.write(line));
         (self.stats).add(stall.unwrap_or_default() + self.timer.since_due(), unsent);
         if self.stats.ticks == self.status_ticks {

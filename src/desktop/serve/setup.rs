@@ -1,10 +1,12 @@
 //! Gathers what a server starts with, from its flags and its data folder.
 
+use std::net::SocketAddr;
 use std::path::Path;
 
 use super::ban_file::{BanFile, BanWatcher};
 use super::config_file::ServerSettings;
 use super::flags::ServeFlags;
+use super::websockets::Proxies;
 use crate::app::identity_file;
 use crate::app::unused_files::UnusedFileSearch;
 use crate::base::assets::{Diagnostic, Storage};
@@ -13,9 +15,14 @@ use crate::net::transport::Identity;
 
 const KEY_NOT_KEPT: &str = "it is new at each start, so games can't tell this server from an \
                             impostor: give --data DIR to keep one";
+const NO_WEBSOCKETS: &str = "a page or a proxy is named, but no browser could connect: give \
+                             --websocket ADDR:PORT, or `websockets` in server.toml";
 
 pub struct ServerSetup {
     pub config: ServerConfig,
+    /// Where to listen for browsers, which by default is nowhere.
+    pub websockets: Vec<SocketAddr>,
+    pub proxies: Proxies,
     /// Only a server with a data folder has any.
     pub bans: Option<(BanWatcher, BanFile)>,
     /// For the log.
@@ -29,8 +36,17 @@ impl ServerSetup {
         fresh: Identity,
         storage: &dyn Storage,
     ) -> Result<Self, Diagnostic> {
+        let filed = (flags.data.as_ref()).map(|folder| ServerSettings::read(storage, folder));
+        let settings = (flags.settings.clone()).or(filed.transpose()?.unwrap_or_default());
+        if settings.websockets.is_empty()
+            && (settings.page.is_some() || !settings.proxies.is_empty())
+        {
+            return Err(Diagnostic::new(NO_WEBSOCKETS));
+        }
         let mut setup = Self {
             config: ServerConfig::new(flags.rules, fresh),
+            websockets: settings.websockets.clone(),
+            proxies: Proxies(settings.proxies.clone()),
             bans: None,
             notes: Vec::new(),
         };
@@ -39,7 +55,7 @@ impl ServerSetup {
             None => setup.note_key(KEY_NOT_KEPT),
         }
         let config = &mut setup.config;
-        flags.settings.apply_to(config);
+        settings.apply_to(config);
         config.per_address = flags.per_address.unwrap_or(config.per_address);
         let access = match config.password {
             Some(_) => "with a password",
@@ -50,7 +66,6 @@ impl ServerSetup {
     }
 
     fn read_folder(&mut self, folder: &Path, storage: &dyn Storage) -> Result<(), Diagnostic> {
-        ServerSettings::read(storage, folder)?.apply_to(&mut self.config);
         self.bans = Some(BanWatcher::open(storage, folder)?);
 
         let fresh = self.config.identity.clone();
@@ -107,6 +122,21 @@ mod tests {
             setup("--password x", &files).config.password,
             filed.password
         );
+    }
+
+    #[test]
+    fn browsers_are_taken_only_where_the_file_or_a_flag_says() {
+        assert_eq!(setup("", &[]).websockets, []);
+        let sample = include_bytes!("../../../tests/samples/server-v1-browsers.toml");
+        let files = [("server.toml", &sample[..])];
+        let filed = setup("", &files);
+        assert_eq!(filed.websockets.len(), 2);
+        assert!(filed.proxies.contains([10, 8, 0, 5].into()));
+        let page = "https://example.org/halocline/#server=sea.example";
+        assert_eq!(filed.config.page.as_deref(), Some(page));
+        let flagged = setup("--websocket 127.0.0.1:9", &files);
+        assert_eq!(flagged.websockets, ["127.0.0.1:9".parse().unwrap()]);
+        assert_eq!(flagged.proxies, filed.proxies);
     }
 
     #[test]

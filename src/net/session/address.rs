@@ -44,16 +44,16 @@ pub(super) fn any_port_for(target: SocketAddr) -> SocketAddr {
     }
 }
 
-/// Splits an address that a player has typed into its host and its port. An IPv6 address needs
+/// Splits an address that a player has typed into its host and any port. An IPv6 address needs
 /// brackets only before a port, and is returned without them.
-pub fn split_address(text: &str) -> Result<(&str, u16), String> {
+pub(super) fn split_port(text: &str) -> Result<(&str, Option<u16>), String> {
     let typed = text.trim();
     let is_ipv6 = |host: &str| host.parse::<Ipv6Addr>().is_ok();
     let (host, port) = match typed.rsplit_once(':') {
         Some((host, port)) if !is_ipv6(typed) && !typed.ends_with(']') => {
-            (host, port.parse().ok().filter(|&port| port > 0))
+            (host, port.parse().ok().filter(|&port| port > 0).map(Some))
         }
-        _ => (typed, Some(DEFAULT_PORT)),
+        _ => (typed, Some(None)),
     };
     let bracketed = host.strip_prefix('[').and_then(|it| it.strip_suffix(']'));
     if let Some((ip, port)) = Some(bracketed.unwrap_or(typed))
@@ -89,18 +89,18 @@ mod tests {
     #[test]
     fn an_address_of_either_family_is_split_from_its_port() {
         for (typed, host, port) in [
-            (" sea.example ", "sea.example", DEFAULT_PORT),
-            ("192.0.2.7:5000", "192.0.2.7", 5000),
-            ("2001:db8::1", "2001:db8::1", DEFAULT_PORT),
-            ("2001:db8::1:5000", "2001:db8::1:5000", DEFAULT_PORT),
-            ("[2001:db8::1]", "2001:db8::1", DEFAULT_PORT),
-            ("[2001:db8::1]:5000", "2001:db8::1", 5000),
+            (" sea.example ", "sea.example", None),
+            ("192.0.2.7:5000", "192.0.2.7", Some(5000)),
+            ("2001:db8::1", "2001:db8::1", None),
+            ("2001:db8::1:5000", "2001:db8::1:5000", None),
+            ("[2001:db8::1]", "2001:db8::1", None),
+            ("[2001:db8::1]:5000", "2001:db8::1", Some(5000)),
         ] {
-            assert_eq!(split_address(typed), Ok((host, port)));
+            assert_eq!(split_port(typed), Ok((host, port)));
         }
         let wrong = ":7 sea: sea:0 sea:1:2 [sea]:7 [::1]:0 [::1]:65536 [::1 ::1]:7 [::1]7 []";
         for typed in wrong.split(' ') {
-            assert!(split_address(typed).is_err(), "{typed}");
+            assert!(split_port(typed).is_err(), "{typed}");
         }
     }
 }

@@ -1,12 +1,11 @@
 //! Finds rooms and connects a session to a host: the search, the name look-up and the attempt.
 
 use std::net::SocketAddr;
-use std::task::Poll;
+use std::task::{Poll, ready};
 
-use super::address::{
-    ANY_PORT, HostAddress, NetworkKind, WIRELESS_HOST, any_port_for, split_address,
-};
+use super::address::{ANY_PORT, HostAddress, NetworkKind, WIRELESS_HOST, any_port_for};
 use super::remote_host::{Credentials, RemoteHost};
+use super::server_address::ServerAddress;
 use super::survey::{ServerList, ServerSurvey};
 use super::{NetSession, PendingStep, SessionFailure};
 use crate::chat::word_filter::WordFilter;
@@ -25,6 +24,9 @@ impl NetSession {
     ) {
         self.reset(request, matches!(address, HostAddress::Wireless(_)));
         self.remote.credentials = credentials;
+        if let HostAddress::Named(text) = &address {
+            self.remote.address = Some(text.trim().into());
+        }
         self.step = PendingStep::Connecting(address);
     }
 
@@ -90,6 +92,9 @@ impl NetSession {
     pub(super) fn poll_pending(&mut self, filter: &WordFilter) {
         let ticks = self.ticks;
         let progress = match self.step.clone() {
+            PendingStep::Nothing if let Some(why) = self.connections.link_failure() => {
+                Poll::Ready(Err(why))
+            }
             PendingStep::Nothing
                 if self.request.is_none()
                     && self.room.is_none()
@@ -151,16 +156,17 @@ impl NetSession {
                         self.connections.connect(WIRELESS_HOST);
                     });
             }
-            HostAddress::Ip(address) => Poll::Ready(Ok(*address)),
-            HostAddress::Named(text) => match split_address(text) {
-                Ok((host, port)) => self.connections.network.resolve(host, port),
-                Err(why) => Poll::Ready(Err(why)),
-            },
+            HostAddress::Ip(address) => *address,
+            HostAddress::Named(text) => {
+                ready!(ServerAddress::resolve(text, &mut *self.connections.network))?
+            }
         };
-        address.map_ok(|address| {
-            self.open_socket(any_port_for(address));
-            self.connections.connect(NetAddress::Ip(address));
-        })
+        // Only a page's link takes time to reach an address, and its look-up takes none.
+        if self.connections.endpoint.is_none() {
+            self.connections.open_socket(any_port_for(address))?;
+        }
+        let address = NetAddress::Ip(address);
+        (self.connections.reach(address)).map_ok(|()| self.connections.connect(address))
     }
 
     /// Nothing is sent to a host until its key has passed. In a room that is the key that the host

@@ -1,6 +1,7 @@
 //! A session's network, its endpoint, and the connections that it has opened to hosts.
 
 use std::net::SocketAddr;
+use std::task::Poll;
 
 use crate::net::protocol::{ClientMessage, DEFAULT_PORT, PROTOCOL_VERSION};
 use crate::net::transport::{
@@ -83,6 +84,20 @@ impl Connections {
 
     pub fn is_broken(&self) -> bool {
         self.endpoint.as_ref().is_some_and(Endpoint::is_broken)
+    }
+
+    /// See [`Link::reach`].
+    pub fn reach(&mut self, to: NetAddress) -> Poll<Result<(), String>> {
+        (self.endpoint.as_mut()).map_or(Poll::Pending, |endpoint| endpoint.reach(to))
+    }
+
+    /// Why the host that is being called can't be reached, if the link can tell.
+    pub fn link_failure(&mut self) -> Option<String> {
+        let (_, address) = self.all().next()?;
+        match self.reach(address) {
+            Poll::Ready(Err(why)) => Some(why),
+            _ => None,
+        }
     }
 
     /// The bytes received and sent by all its endpoints.

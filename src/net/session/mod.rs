@@ -9,6 +9,7 @@
 //! | `host_migration` | Staying in a room when its host is lost |
 //! | `replays` | Downloading a replay, and watching a full room |
 //! | `survey` | The players and the ping of each server in a list |
+//! | `server_address` | Where an address that a player has typed leads |
 //! | `address`, `connections`, `failure`, `listings`, `remote_host` | The types that those work with |
 
 mod address;
@@ -22,6 +23,7 @@ mod listings;
 mod receive;
 mod remote_host;
 mod replays;
+mod server_address;
 mod survey;
 
 use std::collections::VecDeque;
@@ -32,6 +34,7 @@ use super::lobby::{LobbyChoice, RoomState, sanitize_name};
 use super::migration::MigrationConsent;
 use super::outbox::ClientId;
 use super::protocol::{ClientMessage, JoinDetails, JoinRequest, ServerMessage};
+use super::room_link::{link_to_room, link_to_server};
 use super::transport::{Endpoint, Fingerprint, Identity, Network, TransportEvent};
 use crate::base::assets::{Diagnostic, Storage};
 use crate::base::rank::Rank;
@@ -40,7 +43,7 @@ use crate::chat::{ChatMessage, PlayerName};
 use crate::sim::bots::Skill;
 use crate::sim::loadout::Catalogue;
 use crate::sim::match_rules::Seat;
-pub use address::{HostAddress, NetworkKind, split_address};
+pub use address::{HostAddress, NetworkKind};
 use connections::Connections;
 use custom_maps::CustomMaps;
 pub use failure::SessionFailure;
@@ -52,6 +55,7 @@ use remote_host::RemoteHost;
 pub use remote_host::{Credentials, HostKey, ServerDetails};
 pub use replays::ReplayDownload;
 use replays::SessionReplays;
+pub use server_address::ServerAddress;
 use survey::ServerSurvey;
 pub use survey::{ServerList, SurveyResult, SurveyedServer};
 
@@ -197,6 +201,22 @@ impl NetSession {
         self.connections.network.has_wireless()
     }
 
+    /// Whether this game runs in a browser, which can neither host a room nor look for one nearby.
+    pub fn is_in_browser(&self) -> bool {
+        self.connections.network.page_url().is_some()
+    }
+
+    /// The link that opens the player's room in a browser. A page links to itself, whatever its server
+    /// says. Any other game has a link only if its server names a page.
+    pub fn room_link(&self) -> Option<String> {
+        let ((_, room), server) = self.room().zip(self.server())?;
+        let page = match self.connections.network.page_url() {
+            Some(url) => link_to_server(url, self.remote.address.as_ref()?),
+            None => server.page?.to_string(),
+        };
+        Some(link_to_room(&page, &room.code))
+    }
+
     pub fn listings(&self) -> &[RoomListing] {
         self.listings.as_slice()
     }
@@ -320,12 +340,13 @@ impl NetSession {
 
     /// `is_nearby` says whether the host is on the player's own network.
     fn join_details(&self, is_nearby: bool) -> JoinDetails {
+        let can_host = !self.is_in_browser();
         JoinDetails {
             name: self.settings.name,
             choice: self.choice,
             consent: MigrationConsent {
-                is_nearby,
-                has_agreed: self.settings.agrees_to_migration,
+                is_nearby: can_host && is_nearby,
+                has_agreed: can_host && self.settings.agrees_to_migration,
             },
         }
     }

@@ -194,8 +194,9 @@ impl NetSession {
         // The host should not name a backup host that the player may not follow, or be.
         if let Some(host) = self.connections.host_address() {
             let is_agreed = self.settings.agrees_to_migration;
-            (room_state.backup_host)
-                .take_if(|(_, backup)| !(is_agreed || host.is_nearby() && backup.is_nearby()));
+            (room_state.backup_host).take_if(|(_, backup)| {
+                self.is_in_browser() || !(is_agreed || host.is_nearby() && backup.is_nearby())
+            });
         }
         if room_state
             .backup_host

@@ -4,6 +4,7 @@ use super::survey::ServerList;
 use crate::chat::word_filter::WordFilter;
 use crate::net::lobby::displayable_text;
 use crate::net::protocol::Welcome;
+use crate::net::room_link::{PageLink, parse_page_link};
 use crate::net::server_info::{MAX_LISTED_SERVERS, Password, ServerInfo, parse_listed_server};
 use crate::net::transport::Fingerprint;
 
@@ -30,12 +31,16 @@ pub struct ServerDetails {
     pub info: ServerInfo,
     /// The other servers that it lists. The addresses are valid, but not filtered.
     pub others: ServerList,
+    /// The page through which browsers reach it. It is valid, but not filtered.
+    pub(super) page: Option<PageLink>,
     pub(super) run_id: u32,
 }
 
 /// It outlasts a failure, so that the player can be told which server refused them.
 #[derive(Default)]
 pub struct RemoteHost {
+    /// As it was typed, if it was.
+    pub address: Option<String>,
     pub credentials: Credentials,
     /// The key of the host that was called. A host migration does not change it.
     pub key: Option<Fingerprint>,
@@ -59,7 +64,9 @@ impl RemoteHost {
         });
         self.server = match welcome {
             Welcome::Player => None,
-            Welcome::Server { info, run_id, .. } => Some(ServerDetails {
+            Welcome::Server {
+                info, page, run_id, ..
+            } => Some(ServerDetails {
                 info: ServerInfo {
                     name: displayable_text(&info.name, filter),
                     message: displayable_text(&info.message, filter),
@@ -68,6 +75,7 @@ impl RemoteHost {
                     addresses: Vec::new(),
                     may_be_nearby: is_nearby,
                 },
+                page: page.and_then(|page| parse_page_link(&page).ok()),
                 run_id: *run_id,
             }),
         };

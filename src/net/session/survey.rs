@@ -3,8 +3,9 @@
 use std::net::SocketAddr;
 use std::task::Poll;
 
-use super::address::{any_port_for, split_address};
+use super::address::any_port_for;
 use super::listings::sanitized;
+use super::server_address::ServerAddress;
 use crate::chat::word_filter::WordFilter;
 use crate::net::SECOND;
 use crate::net::advert::Advert;
@@ -103,10 +104,7 @@ impl ServerSurvey {
     fn look_up(&mut self, network: &mut dyn Network, identity: &Identity) -> bool {
         let mut has_changed = false;
         while let Some(server) = self.servers.get_mut(self.looked_up) {
-            let found = match split_address(&server.address) {
-                Ok((host, port)) => network.resolve(host, port),
-                Err(why) => Poll::Ready(Err(why)),
-            };
+            let found = ServerAddress::resolve(&server.address, network);
             let Poll::Ready(found) = found else { break };
             let opened = found.and_then(|address| {
                 if !self.may_be_nearby && !is_public(address) {
@@ -140,7 +138,9 @@ impl ServerSurvey {
                 && let Some(endpoint) = &mut self.endpoints[usize::from(address.is_ipv6())]
             {
                 endpoint.probe(NetAddress::Ip(address));
-                if server.unanswered >= MAX_UNANSWERED {
+                if let Poll::Ready(Err(why)) = endpoint.reach(NetAddress::Ip(address)) {
+                    has_changed |= server.set(SurveyResult::Unreachable(why));
+                } else if server.unanswered >= MAX_UNANSWERED {
                     has_changed |= server.set(SurveyResult::Silent);
                 } else if is_counted {
                     server.unanswered += 1;

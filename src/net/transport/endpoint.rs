@@ -2,6 +2,7 @@
 
 use std::collections::VecDeque;
 use std::sync::Arc;
+use std::task::Poll;
 
 use arrayvec::ArrayVec;
 use bytes::Bytes;
@@ -224,6 +225,11 @@ impl Endpoint {
         self.gate = HandshakeGate::default();
         self.events.clear();
         self.limits = None;
+    }
+
+    /// See [`Link::reach`].
+    pub fn reach(&mut self, to: NetAddress) -> Poll<Result<(), String>> {
+        self.context.links[LinkId::FIRST.index()].reach(to)
     }
 
     /// Whether the first link has stopped working.

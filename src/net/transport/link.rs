@@ -1,6 +1,6 @@
 //! The traits through which a front end lends the game its network.
 
-use std::net::{Ipv4Addr, SocketAddr};
+use std::net::{IpAddr, Ipv4Addr, SocketAddr};
 use std::sync::Arc;
 use std::task::Poll;
 
@@ -22,6 +22,12 @@ pub trait Link {
     /// The sender and length of the next datagram, which is cut short if `buffer` is too small.
     fn receive(&mut self, buffer: &mut [u8]) -> Option<(NetAddress, usize)>;
 
+    /// Whether datagrams can pass to `to`. A link made of streams must first open one, and learns at
+    /// once when that fails. An error is a plain sentence for the player.
+    fn reach(&mut self, _to: NetAddress) -> Poll<Result<(), String>> {
+        Poll::Ready(Ok(()))
+    }
+
     /// Whether the link has stopped working for good, as when a wireless network has ended.
     fn is_broken(&self) -> bool {
         false
@@ -39,6 +45,16 @@ pub trait Network {
 
     /// The address of a host, on IPv4 if it has one. A literal is ready at once.
     fn resolve(&mut self, host: &str, port: u16) -> Poll<Result<SocketAddr, String>>;
+
+    /// The page's own address, if this is a browser's network. That reaches only servers, by WebSockets.
+    fn page_url(&self) -> Option<&str> {
+        None
+    }
+
+    /// An address at `ip` that stands for a WebSocket's URL on this network's links.
+    fn resolve_websocket(&mut self, _url: &str, _ip: IpAddr) -> Result<SocketAddr, String> {
+        Err("Only a browser can call that address. Ask the operator for the plain one.".into())
+    }
 
     /// The addresses to probe for games nearby.
     fn neighbours(&mut self) -> Vec<Ipv4Addr>;

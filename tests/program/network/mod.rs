@@ -6,6 +6,7 @@ mod operator;
 mod replays;
 mod secrets;
 mod stopping;
+mod websockets;
 
 use std::io::{BufRead, Read};
 use std::net::{SocketAddr, UdpSocket};
@@ -146,6 +147,13 @@ impl Server {
             folder,
             &format!("--join {} --room den {options}", self.address),
         )
+    }
+
+    /// What follows some words in the first line of the log that has them.
+    #[track_caller]
+    fn logged_after(&mut self, words: &str) -> String {
+        let place = self.logs(1, words);
+        self.log[place].split_once(words).unwrap().1.into()
     }
 
     /// Waits until so many lines of the log have some words, and returns the place of the last.

@@ -17,13 +17,6 @@ fn write(folder: &Path, name: &str, text: &str) {
     fs::write(folder.join("sea").join(name), text).unwrap();
 }
 
-/// What follows some words in the first line of the log that has them.
-#[track_caller]
-fn logged_after(server: &mut Server, words: &str) -> String {
-    let place = server.logs(1, words);
-    server.log[place].split_once(words).unwrap().1.into()
-}
-
 /// Stops a server, and returns all that it has logged.
 fn whole_log(mut server: Server) -> String {
     server.process.signal("TERM");
@@ -69,7 +62,7 @@ fn a_ban_added_while_the_server_runs_turns_out_a_key_and_then_an_address() {
     let folder = scratch("server-bans");
     let mut server = serve(&folder, "");
     let nemo = server.player(&folder, "--data nemo --set name=NEMO");
-    let joined = logged_after(&mut server, "\"NEMO\" joined");
+    let joined = server.logged_after("\"NEMO\" joined");
     let (_, key) = joined.split_once("with key ").unwrap();
     let ahab = server.player(&folder, "--set name=AHAB");
     server.logs(1, "\"AHAB\" joined");
@@ -96,7 +89,7 @@ fn a_ban_added_while_the_server_runs_turns_out_a_key_and_then_an_address() {
 fn a_player_on_ipv4_and_one_on_ipv6_share_a_room() {
     let folder = scratch("server-ipv6");
     let mut server = serve(&folder, "--bind [::]:0 --match-seconds 8");
-    let port = logged_after(&mut server, "listening on [::1]:");
+    let port = server.logged_after("listening on [::1]:");
     let options = format!("--autopilot --join [::1]:{port} --room den");
     let players = [
         server.player(&folder, "--autopilot"),
@@ -115,7 +108,7 @@ fn a_servers_key_outlasts_a_restart_only_with_a_data_folder() {
     let folder = scratch("server-key");
     let key_line = |flags: &str| {
         let mut server = Server::start(&folder, flags, usize::MAX);
-        let line = logged_after(&mut server, "server key ");
+        let line = server.logged_after("server key ");
         let (key, remark) = line.split_once(": ").unwrap();
         (key.to_owned(), remark.to_owned())
     };

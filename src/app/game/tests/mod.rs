@@ -2,6 +2,7 @@
 
 mod abilities;
 mod autosave;
+mod browser;
 mod campaign;
 mod custom_scenes;
 mod layers;

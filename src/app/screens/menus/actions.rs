@@ -13,9 +13,11 @@ use crate::app::screens::ConnectRequest;
 use crate::app::servers::is_same;
 use crate::app::ui::LETTERS_PER_TICK;
 use crate::audio::Sound;
-use crate::net::{JoinRequest, parse_password, parse_room_code, sanitize_name, split_address};
+use crate::net::{JoinRequest, ServerAddress, parse_password, parse_room_code, sanitize_name};
 
 const BAD_ADDRESS: &str = "That is no address. A port is from 1 to 65535, and follows a colon: sea.example:5000, or [2001:db8::1]:5000.";
+const FOR_BROWSERS: &str =
+    "That address is for a browser. Type only the server's name, such as sea.example.";
 
 /// What the menus must do once an action has run.
 pub struct Response {
@@ -265,7 +267,16 @@ impl MenuState {
                 None
             }
             TextField::Address => {
-                split_address(text).map_err(|_| BAD_ADDRESS)?;
+                let address = ServerAddress::parse(text).map_err(|_| BAD_ADDRESS)?;
+                if context.comms.session.is_in_browser() {
+                    // A page may reach a server by one spelling and not by another.
+                    let mut servers = context.profile.servers.iter();
+                    if let Some(old) = servers.position(|it| it != text && is_same(it, text)) {
+                        context.profile.remove_server(context.storage, old);
+                    }
+                } else if address.is_websocket() {
+                    return Err(FOR_BROWSERS.into());
+                }
                 context.profile.add_server(context.storage, text);
                 let mut servers = context.profile.servers.iter();
                 (servers.position(|known| is_same(known, text))).map(OnlineAction::ConnectToServer)

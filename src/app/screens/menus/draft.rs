@@ -35,7 +35,7 @@ impl TextField {
     pub fn accepts(self, letter: char) -> bool {
         match self {
             Self::Name | Self::Password => is_name_char(letter),
-            Self::Address => is_letter_or_digit(letter) || "-_.:[]".contains(letter),
+            Self::Address => is_letter_or_digit(letter) || "-_.:[]/~".contains(letter),
             Self::Code => letter.is_ascii_alphanumeric() || "-_".contains(letter),
             Self::Seed(_) => letter.is_ascii_digit(),
         }
@@ -155,7 +155,12 @@ impl Draft {
         }
         self.text = match field {
             TextField::Name | TextField::Password | TextField::Seed(_) => text,
-            TextField::Address => text.to_lowercase(),
+            TextField::Address => {
+                // A path's capitals count.
+                let host = text.find("//").map_or(0, |at| at + 2);
+                let path = text[host..].find('/').map_or(text.len(), |at| host + at);
+                text[..path].to_lowercase() + &text[path..]
+            }
             // A long code is shown with a space in it.
             TextField::Code => text.to_ascii_uppercase().replace(' ', ""),
         };

@@ -91,6 +91,8 @@ pub enum Page {
     /// A network match's results, over the lobby.
     Scores,
     ConfirmLeaveRoom,
+    /// The link to the room, for friends with a browser.
+    Invite,
     /// The saved replays.
     Replays,
     /// Asks before one of them is deleted, by its index.
@@ -161,7 +163,7 @@ impl Page {
             Self::Grade => "grade",
             Self::Bench => "bench",
             Self::Replays | Self::ConfirmDeleteReplay(_) => "replays",
-            Self::Online | Self::ConfirmLeaveRoom => match room {
+            Self::Online | Self::ConfirmLeaveRoom | Self::Invite => match room {
                 Some(RoomKind::Battle) => "lobby",
                 Some(RoomKind::Lounge) => "lounge",
                 None => "multiplayer",

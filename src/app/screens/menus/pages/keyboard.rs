@@ -30,7 +30,7 @@ fn keys(draft: &Draft, field: TextField) -> String {
     if draft.has_accents {
         let keys = ACCENTED[usize::from(draft.has_small_letters)];
         return match field {
-            TextField::Address => keys.replace('!', "[").replace('?', "]"),
+            TextField::Address => (keys.replace('!', "[").replace('?', "]")).replace('ª', "/"),
             _ => keys.into(),
         };
     }
@@ -56,6 +56,12 @@ pub fn lay_out(layout: &mut PageLayout, view: &MenuView, field: TextField) {
                 "Your name"
             },
             format!("What the other captains see: up to {MAX_NAME_CHARS} letters."),
+        ),
+        TextField::Address if view.comms.session.is_in_browser() => (
+            "ADDRESS",
+            "A new address",
+            "The name of a server that takes browsers, or its whole ws:// or wss:// address."
+                .into(),
         ),
         TextField::Address => (
             "ADDRESS",
@@ -152,7 +158,7 @@ pub fn lay_out(layout: &mut PageLayout, view: &MenuView, field: TextField) {
         let others = if draft.has_accents {
             "a e n"
         } else if field == TextField::Address {
-            "ä é [ ]"
+            "é / [ ]"
         } else {
             "ä é ñ"
         };

@@ -85,6 +85,7 @@ pub fn lay_out(page: Page, layout: &mut PageLayout, view: &MenuView) {
         Page::ChooseLounge => online::lounge::choose(layout, view),
         Page::Scores => online::scores::lay_out(layout, view),
         Page::ConfirmLeaveRoom => online::lobby::confirm_leave(layout, view),
+        Page::Invite => online::invite::lay_out(layout, view),
         Page::Bench => {
             if let Some(bench_result) = view.bench_result {
                 bench::lay_out(layout, view, bench_result);

@@ -16,6 +16,20 @@ const WAYS: Shape = Shape::rectangle(10.0, 64.0, 300.0, 138.0);
 
 pub fn lay_out(layout: &mut PageLayout, view: &MenuView) {
     let has_wireless = view.comms.session.has_wireless();
+    let is_in_browser = view.comms.session.is_in_browser();
+    let [wireless_help, server_line, server_help] = if is_in_browser {
+        [
+            "To play with a console from here, use a server.",
+            "With consoles, computers and browsers",
+            "Type the address of a server that takes browsers, or open a friend's link.",
+        ]
+    } else {
+        [
+            "To play with a console from here, use a LAN or a server.",
+            "Or a direct address, anywhere",
+            "Type the address of a server, or of a player who is hosting.",
+        ]
+    };
     let ways = [
         if has_wireless {
             (
@@ -30,27 +44,38 @@ pub fn lay_out(layout: &mut PageLayout, view: &MenuView) {
                 Icon::Wireless,
                 "Local wireless",
                 "Needs a 3DS",
-                "To play with a console from here, use a LAN or a server.",
+                wireless_help,
                 MenuAction::Refuse,
             )
         },
-        (
-            Icon::Lan,
-            "LAN",
-            "Consoles and computers on your network",
-            "Host a room on your network, or join one that is there.",
-            MenuAction::Online(OnlineAction::Browse(NetworkKind::LAN)),
-        ),
+        if is_in_browser {
+            (
+                Icon::Lan,
+                "LAN",
+                "Needs the desktop game or a 3DS",
+                "A browser can't host a room or look for one nearby. Meet on a server.",
+                MenuAction::Refuse,
+            )
+        } else {
+            (
+                Icon::Lan,
+                "LAN",
+                "Consoles and computers on your network",
+                "Host a room on your network, or join one that is there.",
+                MenuAction::Online(OnlineAction::Browse(NetworkKind::LAN)),
+            )
+        },
         (
             Icon::Globe,
             "Server",
-            "Or a direct address, anywhere",
-            "Type the address of a server, or of a player who is hosting.",
+            server_line,
+            server_help,
             MenuAction::Open(Page::Servers),
         ),
     ];
     layout.heading(view, "MULTIPLAYER");
-    let shown = layout.begin_buttons(usize::from(!has_wireless));
+    let refused = (ways.iter()).take_while(|(.., action)| *action == MenuAction::Refuse);
+    let shown = layout.begin_buttons(refused.count());
     for (index, (icon, name, line, _, action)) in ways.into_iter().enumerate() {
         let shape = grid_cell(WAYS, [1, ways.len()], index);
         let colour = layout.blank_button(shape, ButtonRole::Plain, "Choose", action);

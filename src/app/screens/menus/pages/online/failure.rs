@@ -88,6 +88,10 @@ fn remedy(view: &MenuView, failure: &SessionFailure) -> (&'static str, MenuActio
     let type_in = |field| MenuAction::Open(Page::Keyboard(field));
     match (failure, missing_text(failure)) {
         (_, Some(field)) => ("Type it", type_in(field)),
+        // The room has closed while the player was away, as on a phone that sent its link.
+        (SessionFailure::Refused(Refusal::NoSuchRoom), _) if is_rejoining(view) => {
+            ("Rejoin", RETRY)
+        }
         (SessionFailure::Refused(Refusal::NoSuchRoom), _) => {
             ("Type another", type_in(TextField::Code))
         }

@@ -5,10 +5,10 @@ use std::fmt::Display;
 
 use glam::Vec2;
 
-use super::lounge;
 use super::maps::{add_download_bar, map_name, marked_map_name, votable_maps};
 use super::room_texts::{cost_of_leaving, kick_tally, room_title};
 use super::rooms::banner;
+use super::{invite, lounge};
 use crate::app::save::ItemKind;
 use crate::app::screens::menus::context::MenuView;
 use crate::app::screens::menus::layout::PageLayout;
@@ -113,6 +113,7 @@ pub fn lay_out(layout: &mut PageLayout, view: &MenuView) {
         let back = Shape::rectangle(100.0, top, 70.0, row(index).half.y * 2.0);
         layout.touch_area(back, choose(choice_row.neighbours[0]));
     }
+    invite::add_button(layout, view);
     layout.has_morse_key = true;
     layout.footer(
         view,

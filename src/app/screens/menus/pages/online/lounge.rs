@@ -2,8 +2,10 @@
 
 use glam::Vec2;
 
+use super::invite;
 use super::room_texts::{kick_tally, room_title};
 use super::rooms::{banner, nearby_network};
+use crate::app::input::Buttons;
 use crate::app::mutes::Speaker;
 use crate::app::screens::menus::context::MenuView;
 use crate::app::screens::menus::layout::PageLayout;
@@ -119,7 +121,13 @@ pub fn lay_out(layout: &mut PageLayout, view: &MenuView) {
     layout.label(below(captains, 22.0), colour, "kick");
 
     let here = (view.comms.session.room()).map_or(0, |(_, room)| room.present().count());
-    layout.bottom.add(DrawItem::Plate(NinePatch::Glass, count));
+    if view.comms.session.room_link().is_some() {
+        let colour = layout.blank_button(count, ButtonRole::Plain, "Invite", invite::OPEN);
+        layout.label(below(count, 33.0), colour, "Invite");
+        layout.shortcuts.push((Buttons::X, invite::OPEN));
+    } else {
+        layout.bottom.add(DrawItem::Plate(NinePatch::Glass, count));
+    }
     let style = text_style(PHOSPHOR).huge().centred();
     layout
         .bottom

@@ -6,6 +6,7 @@ use crate::net::SessionStatus;
 
 pub mod connect;
 mod failure;
+pub mod invite;
 pub mod lobby;
 pub mod lounge;
 mod maps;

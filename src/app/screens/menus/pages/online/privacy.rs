@@ -98,6 +98,10 @@ fn explain_migration(layout: &mut PageLayout, view: &MenuView) {
         top.add(DrawItem::Fill(bullet, AMBER.opaque()));
         y = paragraph(top, view, Vec2::new(36.0, y), 342.0, AMBER, cost) + 2.0;
     }
-    let nearby = "On a LAN or local wireless a room is always handed over.";
+    let nearby = if view.comms.session.is_in_browser() {
+        "A browser never hosts, so here this changes nothing."
+    } else {
+        "On a LAN or local wireless a room is always handed over."
+    };
     top.text(22.0, 210.0, text_style(DIM), nearby);
 }

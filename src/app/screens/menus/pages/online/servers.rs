@@ -63,7 +63,12 @@ pub fn lay_out_saved(layout: &mut PageLayout, view: &MenuView) {
     }
     layout.pager(view, servers.len(), SAVED_SHOWN);
     layout.footer(view, Some(("Back", MenuAction::Back)));
-    layout.banner(view, "MULTIPLAYER", "Server or direct address");
+    let title = if view.comms.session.is_in_browser() {
+        "Servers"
+    } else {
+        "Server or direct address"
+    };
+    layout.banner(view, "MULTIPLAYER", title);
     layout.caption(view, &help);
 }
 
