@@ -201,6 +201,13 @@ impl Boom {
         }
     }
 
+    /// Swings the eye up or down at once, from where one context would have it to where another would.
+    #[cold]
+    pub fn tilt(&mut self, from: &BoomContext, to: &BoomContext) {
+        let [from, to] = [from, to].map(|context| context.offset(self.stance, self.side));
+        self.offset.value += (to - from).with_z(0.0);
+    }
+
     /// Advances one tick. Returns the eye's place in the world, and its offset.
     pub fn update(&mut self, context: &BoomContext) -> (Vec3, Vec3) {
         let obstacles = &context.obstacles;

@@ -116,7 +116,7 @@ impl ChaseCamera {
         let Subject { sub, lead, .. } = *subject;
         let boat = &sub.boat;
         if subject.is_direct {
-            self.aim.value.y += subject.look_rad.y - self.tilt_rad;
+            self.tilt_at_once(subject, obstacles);
         } else {
             self.lag_rad = wrap_rad(self.trailing_rad - boat.bearing_rad);
         }
@@ -170,6 +170,19 @@ impl ChaseCamera {
                 1.0
             });
         self.shake_rad = snap_to_zero(self.shake_rad * 0.92);
+    }
+
+    /// Carries the eye and its aim through this tick's look up or down, ahead of their springs.
+    #[cold]
+    fn tilt_at_once(&mut self, subject: &Subject, obstacles: Obstacles) {
+        let before = &Subject {
+            look_rad: subject.look_rad.with_y(self.tilt_rad),
+            ..*subject
+        };
+        let [from, to] =
+            [before, subject].map(|it| context(it, it.aim(), obstacles, self.boom_rad, 0.0));
+        self.boom.tilt(&from, &to);
+        self.aim.value.y += subject.look_rad.y - self.tilt_rad;
     }
 
     /// Shakes the view, from 0 to 1.

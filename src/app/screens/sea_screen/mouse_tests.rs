@@ -44,7 +44,7 @@ fn heading_deg(rig: &SeaRig, from_rad: f32) -> f32 {
 #[test]
 fn the_view_follows_a_flick_at_once_and_holds_while_the_boat_comes_round() {
     for is_at_the_bow in [false, true] {
-        let mut rig = afloat_at(14.0);
+        let mut rig = afloat_at(18.0);
         rig.screen.viewpoint.is_at_the_bow = is_at_the_bow;
         wait(&mut rig, 1);
         let start_rad = rig.own().boat.bearing_rad;
@@ -59,7 +59,7 @@ fn the_view_follows_a_flick_at_once_and_holds_while_the_boat_comes_round() {
         assert!((heading_deg(&rig, start_rad) - 40.0).abs() < 0.1);
         rig.tick(&[flick(0.0, -12.0)]);
         let pitched_deg = view_deg(&rig, start_rad).y - before.y;
-        assert!((-13.0..-8.0).contains(&pitched_deg), "{pitched_deg}");
+        assert!((pitched_deg + 12.0).abs() < 1.0, "{pitched_deg}");
     }
 }
 
