@@ -103,6 +103,7 @@ pub enum ControlName {
     Send,
     Pause,
     FreeMouse,
+    FreeLook,
 }
 
 /// What a stick does, or a set of keys. On a console all but one are the Circle Pad.
@@ -149,7 +150,7 @@ impl ControlName {
         use Directions::{Aim, Down, Look, Menu, Stick, Up, Walk};
         let others = [Up, Down, Stick, Aim, Look, Walk, Menu].map(Self::Directions);
         let mut all = Self::for_missions()
-            .chain([Self::Pause, Self::FreeMouse])
+            .chain([Self::Pause, Self::FreeMouse, Self::FreeLook])
             .chain(others);
         all.find(|control| control.name() == name)
     }
@@ -175,6 +176,7 @@ impl ControlName {
             Self::Send => "send",
             Self::Pause => "pause",
             Self::FreeMouse => "free_mouse",
+            Self::FreeLook => "free_look",
         }
     }
 }

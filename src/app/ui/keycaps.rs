@@ -201,6 +201,7 @@ impl Keycaps {
             ControlName::Send => parts([either(KeyAction::Send, Buttons::UP)]),
             ControlName::Pause => parts([either(KeyAction::PauseGame, Buttons::START)]),
             ControlName::FreeMouse => parts([either(KeyAction::FreeMouse, Buttons::START)]),
+            ControlName::FreeLook => parts([either(KeyAction::FreeLook, Buttons::empty())]),
             ControlName::Directions(directions) => match &self.keys {
                 Some(keys) => keys.directions(directions),
                 None => match directions {

@@ -4,7 +4,7 @@ use glam::Vec2;
 
 use super::layout::Layout;
 use super::{BACKING_ALPHA, MIDDLE, opening_alpha};
-use crate::app::input::keymap::ControlKind;
+use crate::app::input::keymap::{ControlKind, Device};
 use crate::app::ui::painter::TextStyle;
 use crate::app::ui::shape::Shape;
 use crate::app::ui::{AMBER, Exact, INK, IVORY, Layer, Painter2d};
@@ -72,6 +72,10 @@ fn draw_columns(painter: &mut Painter2d, &Exact(alpha): &Exact<f32>) {
             morse,
         ];
         right[0] = ability;
+    }
+    if ui.keycaps.device() == Device::Mouse {
+        left[1] = ("Mouse", "steer, depth");
+        left[2] = ("{free_look}", "hold to look");
     }
     let columns = [&left[..], &right[usize::from(!ui.keycaps.has_c_stick)..]];
     for (side, rows) in columns.into_iter().enumerate() {
