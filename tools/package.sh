@@ -46,6 +46,8 @@ stage_windows() {
         exit 1
     fi
     install -m 755 "$program" "$folder/halocline.exe"
+    # The same program for a terminal, which then waits for it. A shell finds a .com before an .exe.
+    SOURCE_DATE_EPOCH=0 x86_64-w64-mingw32-objcopy --subsystem console "$program" "$folder/halocline.com"
     add_manual
     tools/licences.sh "$folder" Cargo.toml x86_64-pc-windows-gnu
     add_licence "The mingw-w64 runtime" https://www.mingw-w64.org \

@@ -133,6 +133,10 @@ impl LivePlay {
         if std::mem::replace(&mut self.was_loading, is_loading) {
             self.clock.restart(now);
         }
+        let view = self.layout.view;
+        if game.settings().view != view {
+            game.change_settings(|settings| settings.view = view);
+        }
         if game.is_over() {
             return None;
         }
@@ -177,5 +181,66 @@ impl LivePlay {
     fn report_slider(&mut self, at: Duration) {
         let steps = libm::roundf(self.slider() * f32::from(FULL)) as i16;
         self.clock.push(at, EventKind::Slider(steps));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::app::game::testing::{start, still_loading};
+    use crate::app::platform::Sockets;
+    use crate::base::testing::FakeSdCard;
+
+    /// Runs the ticks that are due at this time, and returns the events of each.
+    fn run(play: &mut LivePlay, game: &mut Game, now_ms: u64) -> Vec<Vec<EventKind>> {
+        let mut ticks = Vec::new();
+        while let Some(tick) = play.next_tick(Duration::from_millis(now_ms), game) {
+            game.tick(tick.events).unwrap();
+            if !tick.is_loading {
+                ticks.push(tick.events.iter().map(|event| event.kind).collect());
+            }
+        }
+        ticks
+    }
+
+    #[test]
+    fn the_clock_of_play_starts_when_a_slow_load_ends() {
+        let network = Box::new(Sockets::loopback_only());
+        let game = &mut still_loading(network, &FakeSdCard::default(), "--scene reef");
+        let play = &mut LivePlay::new(game, Duration::ZERO);
+        assert_eq!(run(play, game, 9000).len(), 0);
+        assert!(!game.is_loading());
+        assert_eq!(run(play, game, 9100).len(), 6);
+    }
+
+    #[test]
+    fn the_view_is_remembered_unless_it_was_set_for_one_run() {
+        let card = FakeSdCard::default();
+        for (options, presses, remembered) in [
+            ("--set view=side-by-side", 0, WindowView::Mono),
+            ("", 1, WindowView::Anaglyph),
+            ("", 1, WindowView::SideBySide),
+        ] {
+            let game = &mut start(&card, options);
+            let play = &mut LivePlay::new(game, Duration::ZERO);
+            (0..presses).for_each(|_| play.obey(Duration::ZERO, WindowCommand::NextView));
+            run(play, game, 20);
+            game.close();
+            assert_eq!(start(&card, "").settings().view, remembered);
+        }
+    }
+
+    #[test]
+    fn leaving_the_window_pauses_a_player_and_not_the_autopilot() {
+        for (options, pauses) in [("--scene reef", true), ("--scene reef --autopilot", false)] {
+            let game = &mut start(&FakeSdCard::default(), options);
+            let play = &mut LivePlay::new(game, Duration::ZERO);
+            for is_focused in [true, false] {
+                play.handle(Duration::ZERO, DeviceEvent::Focus(is_focused), game);
+            }
+            let events = run(play, game, 20).concat();
+            assert_eq!(events.contains(&EventKind::Suspend), pauses, "{options}");
+            assert_eq!(play.request_close(Duration::ZERO), !pauses);
+        }
     }
 }
