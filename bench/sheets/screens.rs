@@ -29,7 +29,7 @@ const WALKS: [Walk; 11] = [
     ("modes", "", &["", "[Campaign]", "A", "B B [Battle]", "B [Salvager]", "B [Periscope]", "B [Replays]", "X"]),
     ("logbook", "", &["X", "R", "R", "R"]),
     ("shipyard", "", &["[Shipyard]", "RIGHT", "X", "R", "X", "R", "RIGHT", "LEFT A"]),
-    ("settings", "", &["[Settings]", "[Sound]", "[Buttons]", "[Ahead]", "START [Screen]", "[Speed]"]),
+    ("settings", "", &["[Settings]", "[Sound]", "[Buttons]", "[Ahead]", "START X", "[Screen]", "[Speed]"]),
     ("pause", "--scene battle-reef", &["START", "[Captains]", "B [Leave]", "B [Leave] [Leave] B [Replays] A"]),
     ("results", "--scene periscope-1 --autopilot", &[PLAY_ON, "", "A", "A"]),
     ("lessons", "--autopilot", &["[Morse]", "L", "R A", PLAY_ON]),

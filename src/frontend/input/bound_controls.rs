@@ -215,7 +215,7 @@ impl BoundControls {
         }
         // With Alt or Ctrl down, any key is part of a shortcut.
         let is_shortcut = (self.held.iter())
-            .any(|held| held.job.is_none() && is_for_the_system(held.meanings[0]));
+            .any(|held| held.job.is_none() && held.meanings[0].starts_shortcuts());
         let is_meant = !is_for_the_system(control) && !is_shortcut && !is_tilt(control);
         let tells = is_meant && self.quiet_ticks == 0 && !self.told.contains(&control);
         if tells {

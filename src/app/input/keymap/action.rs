@@ -59,7 +59,7 @@ key_actions! {
         FreeLook: "free_look", "Free look", SEA, Job::Always(Output::FreeLook), [Shift, MiddleMouse], [];
         ZoomIn: "zoom_in", "Zoom in", SEA, Job::Always(Output::Zoom(1)), [WheelUp], [];
         ZoomOut: "zoom_out", "Zoom out", SEA, Job::Always(Output::Zoom(-1)), [WheelDown], [];
-        FreeMouse: "free_mouse", "Free the mouse", SEA | ABOARD, window(WindowCommand::ToggleMouse), [Tab], [];
+        FreeMouse: "free_mouse", "Free mouse", SEA | ABOARD | MESSAGE, window(WindowCommand::ToggleMouse), [Tab], [];
     }
     Morse "Morse" {
         Morse: "morse", "Morse key", SEA | MESSAGE | LESSON, press(Buttons::Y), [key('Y'), key('T'), Mouse4], [PadX];
@@ -67,8 +67,8 @@ key_actions! {
         Message: "message", "New message", SEA, Job::OpenMessage, [Enter], [PadBack];
         Send: "send", "Send", MESSAGE, press(Buttons::UP), [Enter], [PadUp];
         Erase: "erase", "Erase", MESSAGE, press(Buttons::LEFT), [Backspace], [PadLeft];
-        EndWord: "end_word", "End the word", MESSAGE, press(Buttons::RIGHT), [Space, key('N')], [PadRight];
-        Audience: "audience", "Team or all", MESSAGE, press(Buttons::SELECT), [Tab], [PadBack];
+        EndWord: "end_word", "End the word", MESSAGE, press(Buttons::RIGHT), [Space, key('H')], [PadRight];
+        Audience: "audience", "Team or all", MESSAGE, press(Buttons::SELECT), [key('B')], [PadBack];
         Hear: "hear", "Lesson: hear", LESSON, press(Buttons::A), [Space, Enter], [PadA];
         SkipCard: "skip_card", "Lesson: skip", LESSON, press(Buttons::L), [Tab], [LeftBumper];
     }

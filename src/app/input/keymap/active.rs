@@ -77,6 +77,7 @@ impl InputContext {
         Some(match action {
             _ if self.mode == InputMode::Binding => return (action == PauseGame).then_some(0),
             _ if action.scope() == Scope::EVERYWHERE => 0,
+            FreeMouse => return self.mode.is_play().then_some(0),
             Send if is_open => 1,
             Hear | SkipCard if self.mode == InputMode::Lesson => 2,
             _ if is_open && action.scope().contains(Scope::MESSAGE) => 3,
@@ -207,11 +208,7 @@ impl ActiveKeymap {
         let mut controls = self.keymap.controls(action, device.kind()?);
         // A room's footer stays on show while an open message has its keys.
         if self.context.mode != InputMode::Menu {
-            controls.retain(|&mut control| {
-                let output = self.output(action, control);
-                let winner = self.action_of(control);
-                output.is_none() || output == winner.and_then(|it| self.output(it, control))
-            });
+            controls.retain(|&mut control| !self.is_shadowed(action, control));
         }
         let is_at_hand = |control: &&Control| device == Device::Mouse || !control.is_on_mouse();
         controls
@@ -219,5 +216,21 @@ impl ActiveKeymap {
             .find(is_at_hand)
             .or(controls.first())
             .copied()
+    }
+
+    /// Whether a control does something else in place of an action, or will once a message is open.
+    fn is_shadowed(&self, action: KeyAction, control: Control) -> bool {
+        let winner = self.action_of(control);
+        if let Some(output) = self.output(action, control) {
+            return winner.and_then(|it| self.output(it, control)) != Some(output);
+        }
+        let opened = InputContext {
+            morse: MorseState::Open,
+            ..self.context
+        };
+        let priorities = winner
+            .and_then(|it| opened.priority(it))
+            .zip(opened.priority(action));
+        priorities.is_some_and(|(winners, own)| winners < own)
     }
 }

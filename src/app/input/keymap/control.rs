@@ -289,6 +289,14 @@ impl Control {
         CLUSTERS.iter().any(|(_, cluster)| cluster.contains(&self))
     }
 
+    /// Whether other keys are the system's or the browser's shortcuts while it is down.
+    pub fn starts_shortcuts(self) -> bool {
+        matches!(
+            self,
+            Self::Ctrl | Self::RightCtrl | Self::Alt | Self::RightAlt
+        )
+    }
+
     fn nth_name(self, index: usize) -> &'static str {
         if let Self::Character(letter) = self {
             return CHARACTERS.matches(letter).next().unwrap_or("?");

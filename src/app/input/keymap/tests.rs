@@ -68,6 +68,56 @@ fn restoring_an_action_takes_its_keys_back() {
     assert_eq!(lists, ["W", "R"]);
 }
 
+#[test]
+fn the_manual_lists_every_action() {
+    let manual = include_str!("../../../../docs/playing/controls.md");
+    for group in ActionGroup::ALL {
+        let names = Vec::from_iter(group.actions().map(|it| format!("`{}`", it.name())));
+        let row = format!("| {} | {} |", group.label(), names.join(", "));
+        assert!(
+            manual.contains(&row),
+            "docs/playing/controls.md needs {row}"
+        );
+    }
+}
+
+#[test]
+fn by_default_every_action_that_works_beside_an_open_message_still_has_a_key() {
+    let settings = Settings {
+        paddle: true,
+        ..Settings::default()
+    };
+    for mode in [InputMode::Sea, InputMode::Aboard, InputMode::Lesson] {
+        let context = InputContext {
+            mode,
+            morse: MorseState::Open,
+            start_goes_back: false,
+        };
+        let active = ActiveKeymap::new(context, &settings);
+        for &(action, _) in active.outputs() {
+            assert!(
+                active.hinted_control(action, Device::Keyboard).is_some(),
+                "{action:?} {mode:?}"
+            );
+        }
+    }
+}
+
+#[test]
+fn in_a_lesson_space_hears_the_card_so_another_key_is_named_for_ending_a_word() {
+    for morse in [MorseState::Listening, MorseState::Open] {
+        let context = InputContext {
+            mode: InputMode::Lesson,
+            morse,
+            start_goes_back: false,
+        };
+        let active = ActiveKeymap::new(context, &Settings::default());
+        let actions = [KeyAction::Hear, KeyAction::EndWord, KeyAction::Send];
+        let named = actions.map(|it| active.hinted_control(it, Device::Keyboard));
+        assert_eq!(named, [Space, Character('H'), Enter].map(Some));
+    }
+}
+
 proptest! {
     #![proptest_config(seeded(24))]
 

@@ -172,6 +172,11 @@ fn key_note(action: KeyAction, before: &Keymap, after: &Keymap, device: Device) 
             sentences.push(format!("{} goes back to {label}.", regained.keycap(device)));
         }
     }
+    let had = before.controls(action, ControlKind::Key);
+    let is_new_modifier = |it: &Control| it.starts_shortcuts() && !had.contains(it);
+    if (after.controls(action, ControlKind::Key).iter()).any(is_new_modifier) {
+        sentences.push("A browser keeps what is pressed with it.".into());
+    }
     if sentences.len() > MAX_SENTENCES {
         let more = sentences.split_off(MAX_SENTENCES - 1).len();
         sentences.push(format!("{more} more have changed."));

@@ -66,14 +66,10 @@ pub fn meanings(place: &str, meaning: &str) -> Meanings {
 /// meant for the game.
 pub fn is_for_the_system(control: Control) -> bool {
     use Control::*;
-    let is_modifier = matches!(
-        control,
-        Shift | RightShift | Ctrl | RightCtrl | Alt | RightAlt
-    );
-    is_modifier
+    control.starts_shortcuts()
         || matches!(
             control,
-            Unknown | F3 | F4 | F5 | F6 | F7 | F8 | F9 | F10 | F11 | F12
+            Shift | RightShift | Unknown | F3 | F4 | F5 | F6 | F7 | F8 | F9 | F10 | F11 | F12
         )
 }
 

@@ -7,8 +7,8 @@ use crate::app::screens::menus::layout::PageLayout;
 use crate::app::ui::menu::NinePatch;
 use crate::app::ui::{AMBER, IVORY, Keycaps, LINE, RED, text_style};
 
-const COLUMN_WIDTH: f32 = 168.0;
-const COLUMN_GAP: f32 = 16.0;
+const COLUMN_WIDTH: f32 = 162.0;
+const COLUMN_GAP: f32 = 28.0;
 const NO_CONTROL: &str = "none";
 
 /// Lists the controls at sea or aboard, on the device in the player's hands.
@@ -55,7 +55,14 @@ pub fn keymap_card(layout: &mut PageLayout, view: &MenuView, group: ActionGroup)
     let row = |action: KeyAction| (action.label(), controls_text(view, action));
     let mut rows = Vec::from_iter(group.actions().map(row));
     if matches!(group, ActionGroup::AtSea | ActionGroup::Aboard) {
-        rows.push(("Look about", view.name_controls("{look}")));
+        let has_mouse = view.ui.keycaps.device().kind() == Some(ControlKind::Key);
+        // At sea the mouse steers.
+        if has_mouse && group == ActionGroup::Aboard {
+            rows.push(("Look about", view.name_controls("Mouse or {look}")));
+            rows.push(row(KeyAction::FreeMouse));
+        } else {
+            rows.push(("Look about", view.name_controls("{look}")));
+        }
         rows.push(row(KeyAction::Morse));
         rows.extend((group == ActionGroup::AtSea).then(|| row(KeyAction::Message)));
         rows.push(row(KeyAction::PauseGame));
