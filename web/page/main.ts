@@ -5,6 +5,8 @@ import { attachDevices } from "./input/devices";
 import { type Launch, parseLaunch } from "./launch";
 import * as messages from "./messages";
 import { keepForOfflinePlay } from "./offline";
+import { attachInvite } from "./online/invite";
+import { followLaterLinks, withRoomLink } from "./online/links";
 import { type Ending, Player } from "./player";
 import { loadProgram } from "./program";
 import { Screens } from "./screens";
@@ -15,8 +17,8 @@ import { attachSurround } from "./surround";
 main().catch(messages.showFailure);
 
 async function main(): Promise<void> {
-  const launch = parseLaunch(location);
   const module = await loadProgram();
+  const launch = withRoomLink(parseLaunch(location));
   keepForOfflinePlay();
   if (launch.isScriptedRun) {
     await playScriptedRun(start(ScriptedRun, launch));
@@ -25,6 +27,8 @@ async function main(): Promise<void> {
   const player = new Player(start(WebGame, launch), new Screens(), new Sound(module));
   attachDevices(player);
   attachSurround(player);
+  attachInvite(player, launch.usesPlayerFiles);
+  followLaterLinks(player);
   player.onEnd((ending) => showEnding(player, ending));
   window.halocline = { report: (): unknown => JSON.parse(player.game.report() ?? "null") };
   if (!launch.usesPlayerFiles)

@@ -6,8 +6,7 @@ use std::path::Path;
 use halocline::frontend::{SoftwareConsole, read_embedded_romfs};
 use halocline::platform::{Game, Options, Storage};
 
-use crate::network::PageNetwork;
-use crate::{Outcome, to_js};
+use crate::{Outcome, network, to_js};
 
 /// The name that messages give a link's input script.
 const SCRIPT_NAME: &str = "script";
@@ -17,7 +16,7 @@ pub fn start(words: Vec<String>, script: Option<String>) -> Outcome<SoftwareCons
     let mut options = Options::parse(words)?;
     options.input = script.is_some().then(|| SCRIPT_NAME.into());
     let storage = Box::new(LinkStorage { script });
-    let network = Box::new(PageNetwork);
+    let network = Box::new(network::new());
     let fresh_seed = js_sys::Date::now() as u64 / 1000;
     let game = Game::new(options, storage, network, fresh_seed)?;
     SoftwareConsole::new(game).map_err(to_js)

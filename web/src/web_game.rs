@@ -175,6 +175,10 @@ impl WebGame {
         self.console.game.is_online()
     }
 
+    pub fn room_link(&self) -> Option<String> {
+        self.console.game.room_link()
+    }
+
     pub fn is_over(&self) -> bool {
         self.console.game.is_over()
     }

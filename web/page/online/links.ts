@@ -1,0 +1,80 @@
+// Follows links to rooms: the one that opened the page, and any that is opened or pasted later.
+
+import { parse_invitation } from "../../pkg/halocline_web";
+import { isDialogOpen } from "../elements";
+import type { Launch } from "../launch";
+import { causeOf } from "../messages";
+import type { Player } from "../player";
+import { ask } from "../ui/dialog";
+import { showNotice } from "../ui/notices";
+
+interface Destination {
+  server: string;
+  room: string | undefined;
+}
+
+/** Adds the words that join the room of the page's address, if it names one. */
+export function withRoomLink(launch: Launch): Launch {
+  const { server, room } = read(location.href) ?? {};
+  if (server === undefined) return launch;
+  const words = [...launch.words, `--join=${server}`];
+  if (room !== undefined) words.push(`--room=${room}`);
+  // A server keeps real time.
+  return { ...launch, words, isScriptedRun: false };
+}
+
+export function followLaterLinks(player: Player): void {
+  // A browser does not load the page again for an address that differs only after its #.
+  addEventListener("hashchange", ({ oldURL, newURL }) => {
+    const destination = read(newURL);
+    if (!destination) return;
+    history.replaceState(null, "", oldURL);
+    void follow(player, destination);
+  });
+  addEventListener("paste", (event) => {
+    const text = event.clipboardData?.getData("text").trim() ?? "";
+    const destination = /^https?:\S+$/i.test(text) && !isDialogOpen() ? read(text) : undefined;
+    if (!destination) return;
+    event.preventDefault();
+    void follow(player, destination);
+  });
+}
+
+/** Says what is wrong with a damaged link, and goes on as if there were none. */
+function read(url: string): Destination | undefined {
+  try {
+    const invitation = parse_invitation(url);
+    if (!invitation) return undefined;
+    const { server, room } = invitation;
+    invitation.free();
+    return { server, room };
+  } catch (error) {
+    const text = `That link is damaged: ${causeOf(error)}. Ask for it again.`;
+    showNotice(text, { kind: "problem", key: "link" });
+    return undefined;
+  }
+}
+
+async function follow(player: Player, { server, room }: Destination): Promise<void> {
+  if (hasSomethingToLose(player)) {
+    const place = room === undefined ? `a match on ${server}` : `room ${room} on ${server}`;
+    const isAgreed = await ask(
+      "Follow the link?",
+      [`It leads to ${place}. You would leave what you are playing now.`],
+      [
+        { label: "Stay", value: false },
+        { label: "Join", value: true, kind: "primary" },
+      ],
+    );
+    if (isAgreed !== true) return;
+  }
+  const fields = new URLSearchParams(room === undefined ? { server } : { server, room });
+  history.replaceState(null, "", `${location.pathname}#${fields.toString()}`);
+  location.reload();
+}
+
+function hasSomethingToLose({ ending, game }: Player): boolean {
+  if (ending) return false;
+  const report = JSON.parse(game.report() ?? "null") as { scene: string } | null;
+  return report?.scene !== "title" || game.room_link() !== undefined;
+}
