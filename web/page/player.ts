@@ -60,8 +60,10 @@ export class Player {
     listener(this.status);
   }
 
+  /** Calls `listener` when play ends, or now if it has. */
   onEnd(listener: (ending: Ending) => void): void {
-    this.endListeners.push(listener);
+    if (this.ending) listener(this.ending);
+    else this.endListeners.push(listener);
   }
 
   /**

@@ -79,7 +79,7 @@ const BUILD = {
 };
 const script = addHashed("main.js", bundle("main.ts", { BUILD }));
 const style = addHashed("style.css", bundle("style.css"));
-const icon = readFileSync(join(WEB, "../console/icon.png"));
+const icon = readFileSync(join(WEB, "../docs/pictures/icon.png"));
 addPlain("icon.png", icon);
 addPlain("manifest.json", manifest(icon));
 

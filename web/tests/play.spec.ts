@@ -87,39 +87,44 @@ test("the browser keeps its shortcuts, and the game takes its own keys", async (
   expect(await isTaken({ code: "F5", key: "F5" })).toBe(false);
 });
 
-test("a gamepad pauses and resumes, works the menus, and pauses when it is unplugged", async ({
-  game,
-}) => {
-  const [START, SOUTH] = [9, 0];
-  /** As the Gamepad API gives it: four slots, and a standard gamepad in the second. */
-  const hold = async (button: number | undefined, leftStickDown = 0): Promise<void> => {
+test("a gamepad starts a dive, which pauses when it is unplugged", async ({ game }) => {
+  const [SOUTH, EAST] = [0, 1];
+  /**
+   * Holds a button, or tilts the left stick, for one poll. The stamps make that 50 ms of play however
+   * slow the frames are, since a stick that stayed tilted would repeat.
+   */
+  const flick = async (held: number | undefined, stickDown = 0): Promise<void> => {
     await game.page.evaluate(
-      ([held, tilt]) => {
-        const buttons = Array.from({ length: 17 }, (_, index) => {
-          return {
-            pressed: index === held,
-            touched: index === held,
-            value: Number(index === held),
-          };
-        });
-        const id = "Wireless Controller (STANDARD GAMEPAD Vendor: 054c Product: 09cc)";
-        const gamepad = { id, index: 1, connected: true, mapping: "standard", buttons };
-        const state = { ...gamepad, axes: [0, tilt, 0, 0], timestamp: performance.now() };
-        navigator.getGamepads = () => [null, state as unknown as Gamepad, null, null];
+      ([button, tilt]) => {
+        let since: number | undefined;
+        navigator.getGamepads = () => {
+          const isActive = since === undefined;
+          since ??= performance.now();
+          const timestamp = isActive ? since : since + 50;
+          while (performance.now() < timestamp);
+          const buttons = Array.from({ length: 17 }, (_, index) => {
+            const pressed = isActive && index === button;
+            return { pressed, touched: pressed, value: Number(pressed) };
+          });
+          const id = "Wireless Controller (STANDARD GAMEPAD Vendor: 054c Product: 09cc)";
+          const axes = [0, isActive ? tilt : 0, 0, 0];
+          const gamepad = { id, index: 1, connected: true, mapping: "standard" };
+          return [null, { ...gamepad, buttons, axes, timestamp } as unknown as Gamepad, null, null];
+        };
       },
-      [button, leftStickDown] as const,
+      [held, stickDown] as const,
     );
-    await game.waitTicks(3);
+    await game.waitTicks(40);
   };
-  const press = async (button: number): Promise<void> => {
-    await hold(button);
-    await hold(undefined);
-  };
-  await game.open("?scene=reef&set=fish=0");
-  await press(START);
-  await game.waitFor(({ screen }) => screen === "pause");
-  await press(SOUTH);
-  await game.waitFor(({ screen }) => screen === "voyage");
+  await game.open("?set=fish=0");
+  await flick(undefined, 1);
+  await flick(SOUTH);
+  await game.waitFor(({ screen }) => screen === "battle");
+  await flick(EAST);
+  await game.waitFor(({ screen }) => screen === "title");
+  await flick(undefined, 1);
+  await flick(SOUTH);
+  await game.waitFor(({ scene, screen }) => scene === "reef" && screen === "voyage");
   await game.page.evaluate(() => (navigator.getGamepads = () => [null, null, null, null]));
   await game.waitFor(({ screen }) => screen === "pause");
 });

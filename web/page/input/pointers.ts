@@ -43,7 +43,9 @@ function attachMouse(player: Player): void {
     // With Control it zooms the page.
     if (!isOnGame(player, event) || event.ctrlKey) return;
     event.preventDefault();
-    const notches = -event.deltaY / (NOTCH[event.deltaMode] ?? 1);
+    // With Shift, some systems turn the wheel sideways.
+    const delta = event.shiftKey && event.deltaY === 0 ? event.deltaX : event.deltaY;
+    const notches = -delta / (NOTCH[event.deltaMode] ?? 1);
     player.send((game, atMs) => game.wheel(atMs, notches), event);
   };
   addEventListener("wheel", onWheel, { passive: false });
