@@ -14,6 +14,7 @@ pub const BORDER_COLOUR: u32 = 0x00_06_0c_12;
 #[derive(Default)]
 pub struct Compositor {
     screen: Vec<u32>,
+    eyes: [Vec<u32>; 2],
     scaler: Scaler,
 }
 
@@ -32,16 +33,21 @@ impl Compositor {
 
     /// The top screen's rows in a view, at its [`top_size`].
     pub fn top_pixels(&mut self, pica: &Pica, view: WindowView) -> &[u32] {
-        let screen = &mut self.screen;
+        let (screen, [left, right]) = (&mut self.screen, &mut self.eyes);
+        if view == WindowView::Mono {
+            pica.read_screen(RenderTarget::Left, screen);
+            return screen;
+        }
+        pica.read_screen(RenderTarget::Left, left);
+        pica.read_screen(RenderTarget::Right, right);
         screen.clear();
-        for (left, right) in pica
-            .rows(RenderTarget::Left)
-            .zip(pica.rows(RenderTarget::Right))
-        {
-            match view {
-                WindowView::Mono => screen.extend(left),
-                WindowView::Anaglyph => screen.extend(left.zip(right).map(anaglyph)),
-                WindowView::SideBySide => screen.extend(left.chain(right)),
+        let [width, _] = top_size(WindowView::Mono);
+        for (left, right) in left.chunks_exact(width).zip(right.chunks_exact(width)) {
+            if view == WindowView::Anaglyph {
+                screen.extend(left.iter().zip(right).map(|(&a, &b)| anaglyph((a, b))));
+            } else {
+                screen.extend_from_slice(left);
+                screen.extend_from_slice(right);
             }
         }
         screen
@@ -49,16 +55,14 @@ impl Compositor {
 
     /// The bottom screen's rows in a view.
     pub fn bottom_pixels(&mut self, pica: &Pica, view: WindowView) -> &[u32] {
-        let screen = &mut self.screen;
-        screen.clear();
-        for row in pica.rows(RenderTarget::Bottom) {
-            match view {
-                // Through the glasses, green text would otherwise reach only one eye.
-                WindowView::Anaglyph => screen.extend(row.map(|pixel| anaglyph((pixel, pixel)))),
-                WindowView::Mono | WindowView::SideBySide => screen.extend(row),
+        pica.read_screen(RenderTarget::Bottom, &mut self.screen);
+        // Through the glasses, green text would otherwise reach only one eye.
+        if view == WindowView::Anaglyph {
+            for pixel in &mut self.screen {
+                *pixel = anaglyph((*pixel, *pixel));
             }
         }
-        screen
+        &self.screen
     }
 }
 

@@ -4,6 +4,8 @@
 pub const COLOUR: usize = 4;
 /// The index of a vertex's three pairs of texture coordinates.
 pub const COORDINATES: usize = 8;
+/// The index of a value that is always 1, and so becomes 1/w when they are all divided by w.
+pub const UNIT: usize = 14;
 /// The number of values in a vertex, padded to whole SIMD vectors.
 pub const VALUES: usize = 16;
 /// The steps that the rasteriser divides a pixel into: positions are 12.4 fixed point.
@@ -14,13 +16,19 @@ const PLANES: usize = 7;
 const MIN_W: f32 = 1e-5;
 /// A convex polygon gains at most one corner from each plane.
 const MAX_CORNERS: usize = 3 + PLANES;
-/// The bit of [`ShadedVertex::outside`] for a position that is not finite.
+/// The bit of [`Placement::outside`] for a position that is not finite.
 pub const NOT_FINITE: u32 = 1 << PLANES;
 
 /// A vertex as the last shader left it, with its position on the target.
 #[derive(Clone, Copy, Default)]
 pub struct ShadedVertex {
     pub values: [f32; VALUES],
+    pub placement: Placement,
+}
+
+/// Where a vertex is on the target, or how it is out of view.
+#[derive(Clone, Copy, Default)]
+pub struct Placement {
     /// A bit for each clip plane that the vertex is outside.
     pub outside: u32,
     /// The position on the target. Like `inverse_w`, it is valid only if `outside` is 0.
@@ -30,20 +38,19 @@ pub struct ShadedVertex {
 
 /// How far inside each plane a position is.
 #[inline(always)]
-fn distances(&[x, y, z, w, ..]: &[f32; VALUES]) -> [f32; PLANES] {
+fn distances([x, y, z, w]: [f32; 4]) -> [f32; PLANES] {
     [w + z, -z, w - MIN_W, w + x, w - x, w + y, w - y]
 }
 
-impl ShadedVertex {
+impl Placement {
     #[inline(always)]
-    pub fn new(values: [f32; VALUES], viewport: [usize; 2]) -> Self {
-        let [x, y, z, w, ..] = values;
+    pub fn new(position @ [x, y, z, w]: [f32; 4], viewport: [usize; 2]) -> Self {
         let mut outside = if (x + y + z + w).is_finite() {
             0
         } else {
             NOT_FINITE
         };
-        for (plane, distance) in distances(&values).into_iter().enumerate() {
+        for (plane, distance) in distances(position).into_iter().enumerate() {
             outside |= u32::from(distance < 0.0) << plane;
         }
         let per_w = w.recip();
@@ -52,7 +59,6 @@ impl ShadedVertex {
             (((value * per_w + 1.0) * half + 0.5) as i32).clamp(0, pixels as i32 * SUBPIXELS)
         };
         Self {
-            values,
             outside,
             subpixel: [place(x, viewport[0]), place(y, viewport[1])],
             inverse_w: per_w,
@@ -69,7 +75,7 @@ pub fn clip(
     polygon[..3].copy_from_slice(&triangle.map(|corner| *corner));
     let mut count = 3;
     for plane in 0..PLANES {
-        let is_outside = |corner: &ShadedVertex| corner.outside >> plane & 1 == 1;
+        let is_outside = |corner: &ShadedVertex| corner.placement.outside >> plane & 1 == 1;
         if !polygon[..count].iter().any(is_outside) {
             continue;
         }
@@ -107,10 +113,12 @@ fn intersect(
     viewport: [usize; 2],
 ) -> ShadedVertex {
     let (from, to) = (&inside.values, &outside.values);
-    let (depth, height) = (distances(from)[plane], distances(to)[plane]);
+    let position = |&[x, y, z, w, ..]: &[f32; VALUES]| [x, y, z, w];
+    let [depth, height] = [from, to].map(|end| distances(position(end))[plane]);
     let share = depth / (depth - height);
-    ShadedVertex::new(
-        std::array::from_fn(|at| from[at] + (to[at] - from[at]) * share),
-        viewport,
-    )
+    let values = std::array::from_fn(|at| from[at] + (to[at] - from[at]) * share);
+    ShadedVertex {
+        values,
+        placement: Placement::new(position(&values), viewport),
+    }
 }

@@ -2,7 +2,7 @@
 
 use fearless_simd::prelude::*;
 
-use super::pixel::{ALPHA, add, broadcast, interpolate, modulate, subtract};
+use super::pixel::{PixelMaths, add, subtract};
 use super::simd::{BATCH, store, vectors, words};
 use crate::gpu::frame::{
     Combine, CombinerStage, Operand, OperandChannel, Operation, Scale, Source, TEXTURE_UNITS,
@@ -33,18 +33,18 @@ pub fn reads(stages: &[CombinerStage], source: Source) -> bool {
 #[repr(align(32))]
 pub struct Combiner {
     /// The pixels of each [`Source`], then a stage's operands whose channel had to be moved, then
-    /// its colour while its alpha is made.
-    batches: [[u32; BATCH]; COLOUR + 1],
+    /// its alpha while its colour is made.
+    batches: [[u32; BATCH]; NEW_ALPHA + 1],
 }
 
 const PREVIOUS: usize = Source::Previous as usize;
 const MOVED: usize = PREVIOUS + 1;
-const COLOUR: usize = MOVED + 3;
+const NEW_ALPHA: usize = MOVED + 3;
 
 impl Default for Combiner {
     fn default() -> Self {
         Self {
-            batches: [[0; BATCH]; COLOUR + 1],
+            batches: [[0; BATCH]; NEW_ALPHA + 1],
         }
     }
 }
@@ -59,6 +59,7 @@ impl Combiner {
     /// Runs `stages` for the first `count` fragments.
     #[inline(always)]
     pub fn run<S: Simd>(&mut self, simd: S, stages: &[CombinerStage], count: usize) {
+        let maths = PixelMaths::new(simd);
         for stage in stages {
             let halves = [operands(&stage.colour), operands(&stage.alpha)];
             if halves
@@ -68,27 +69,27 @@ impl Combiner {
                 self.source(Source::Constant)
                     .fill(u32::from_be_bytes(stage.constant));
             }
-            let colour = self.compute(simd, &stage.colour, OperandChannel::Colour, COLOUR, count);
-            let alpha = self.compute(simd, &stage.alpha, OperandChannel::Alpha, MOVED, count);
-            for number in vectors(count) {
-                let colour = words(simd, &self.batches[colour], number) & !ALPHA;
-                let alpha = words(simd, &self.batches[alpha], number) & ALPHA;
-                store(&mut self.batches[PREVIOUS], number, colour | alpha);
-            }
+            let alpha = self.compute(maths, &stage.alpha, None, count);
+            self.compute(maths, &stage.colour, Some(alpha), count);
         }
     }
 
-    /// Computes whole pixels, of which only the channel `kept` matters, and says which batch holds
-    /// them: `out`, or a source that needed no work.
+    /// Computes half a stage, and says which batch holds the result. With no `alpha` that is the
+    /// stage's alpha, which may be a source that needed no work. Given the batch that holds the
+    /// alpha, it is the stage's whole pixels.
     #[inline(always)]
     fn compute<S: Simd>(
         &mut self,
-        simd: S,
+        maths: PixelMaths<S>,
         combine: &Combine,
-        kept: OperandChannel,
-        out: usize,
+        alpha: Option<usize>,
         count: usize,
     ) -> usize {
+        let simd = maths.alpha.simd;
+        let (kept, out) = match alpha {
+            None => (OperandChannel::Alpha, NEW_ALPHA),
+            Some(_) => (OperandChannel::Colour, PREVIOUS),
+        };
         let mut inputs = [0; 3];
         for (at, &Operand(source, channel)) in operands(combine).iter().enumerate() {
             inputs[at] = if channel == kept {
@@ -103,15 +104,14 @@ impl Combiner {
                     OperandChannel::Alpha | OperandChannel::Colour => 0,
                 };
                 for number in vectors(count) {
-                    let moved =
-                        broadcast(words(simd, &self.batches[source as usize], number) >> shift);
+                    let moved = maths
+                        .broadcast(words(simd, &self.batches[source as usize], number) >> shift);
                     store(&mut self.batches[MOVED + at], number, moved);
                 }
             }
         }
-        if (combine.operation, combine.scale, combine.operands[0].1)
-            == (Operation::Replace, Scale::One, kept)
-        {
+        let is_copy = (combine.operation, combine.scale) == (Operation::Replace, Scale::One);
+        if is_copy && alpha.is_none() && inputs[0] < MOVED {
             return inputs[0];
         }
         let doubles = combine.scale != Scale::One;
@@ -125,7 +125,14 @@ impl Combiner {
                     let result = $result;
                     let scaled = if doubles { add(result, result) } else { result };
                     let scaled = if doubles_again { add(scaled, scaled) } else { scaled };
-                    store(&mut self.batches[out], number, scaled);
+                    let whole = match alpha {
+                        Some(alpha) => {
+                            let alpha = words(simd, &self.batches[alpha], number);
+                            scaled & !maths.alpha | alpha & maths.alpha
+                        }
+                        None => scaled,
+                    };
+                    store(&mut self.batches[out], number, whole);
                 }
             };
         }
@@ -133,9 +140,9 @@ impl Combiner {
             Operation::Replace => each!(a => a),
             Operation::Add => each!(a, b => add(a, b)),
             Operation::Subtract => each!(a, b => subtract(a, b)),
-            Operation::Modulate => each!(a, b => modulate(a, b)),
-            Operation::Interpolate => each!(a, b, c => interpolate(a, b, c)),
-            Operation::MultiplyAdd => each!(a, b, c => add(modulate(a, b), c)),
+            Operation::Modulate => each!(a, b => maths.modulate(a, maths.split(b))),
+            Operation::Interpolate => each!(a, b, c => maths.interpolate(a, b, maths.split(c))),
+            Operation::MultiplyAdd => each!(a, b, c => add(maths.modulate(a, maths.split(b)), c)),
         }
         out
     }

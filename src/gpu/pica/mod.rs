@@ -2,7 +2,8 @@
 //!
 //! `validate` and `memory` refuse what would hang or overflow the GPU. `pipeline` runs the rest:
 //! `shader` and `vertex` shade vertices, `clip` and `triangle` make triangles of them, and
-//! `fragment` fills those through `texture` and `combiner` into `target`. `work` counts.
+//! `fragment` takes their pixels through `interpolation`, `texture`, `combiner` and `merge` into
+//! `target`. `work` counts.
 //!
 //! | Step | Rule |
 //! |---|---|
@@ -27,7 +28,10 @@ mod combiner;
 mod fault;
 mod float;
 mod fragment;
+mod interpolation;
 mod memory;
+mod merge;
+mod parallel;
 mod pipeline;
 mod pixel;
 mod shader;
@@ -49,6 +53,7 @@ use crate::gpu::timing::GpuWork;
 use memory::LinearHeap;
 use pipeline::{Mode, Pipeline};
 use shader::LinkedProgram;
+use simd::vectorised;
 use target::upright;
 use validate::DrawInputs;
 
@@ -110,42 +115,43 @@ impl Pica {
         };
         self.pipeline.mode = mode;
         match mode {
-            // Running inside rayon's pool saves this thread from sleeping at each parallel step.
-            Mode::Draw => rayon::scope(|_| self.pipeline.run(frame, inputs)),
+            Mode::Draw => parallel::in_pool(|| self.pipeline.run(frame, inputs)),
             Mode::Count => self.pipeline.run(frame, inputs),
         }
         Ok(())
     }
 
-    /// The rows of a screen from the top, each as its pixels from the left, as `0x00RRGGBB`.
+    /// Makes `pixels` a screen's rows from the top, each from the left, as `0x00RRGGBB`.
     ///
     /// After a frame that drew nothing into [`RenderTarget::Right`], that eye sees the left's picture.
-    pub fn rows(&self, target: RenderTarget) -> impl Iterator<Item = impl Iterator<Item = u32>> {
+    pub fn read_screen(&self, target: RenderTarget, pixels: &mut Vec<u32>) {
         let shown = match target {
             RenderTarget::Right if !self.pipeline.is_drawn[target as usize] => RenderTarget::Left,
             _ => target,
         };
-        upright(&self.pipeline.vram.colours[shown as usize], shown)
-            .map(|row| row.map(|pixel| pixel >> 8))
+        let colours = &self.pipeline.vram.colours[shown as usize];
+        vectorised!(self.pipeline.mark, simd => upright(simd, colours, shown, 8, pixels));
     }
 
     /// A screen's pixels as RGB bytes.
     pub fn screenshot(&self, target: RenderTarget) -> Screenshot {
         let [height, width] = target.viewport();
         let bytes = |pixel: u32| [16, 8, 0].map(|shift| (pixel >> shift) as u8);
+        let mut pixels = Vec::new();
+        self.read_screen(target, &mut pixels);
         Screenshot {
             width,
             height,
-            rgb: self.rows(target).flatten().flat_map(bytes).collect(),
+            rgb: pixels.into_iter().flat_map(bytes).collect(),
         }
     }
 
     /// The left eye's depths, in the order of its pixels. Where nothing was drawn they are 0xFFFFFF.
     pub fn left_depths(&self) -> Vec<u32> {
         let left = RenderTarget::Left;
-        upright(&self.pipeline.vram.depths[left as usize], left)
-            .flatten()
-            .collect()
+        let (depths, mut out) = (&self.pipeline.vram.depths[left as usize], Vec::new());
+        vectorised!(self.pipeline.mark, simd => upright(simd, depths, left, 0, &mut out));
+        out
     }
 
     /// The last frame's fragments, before any test, for the left eye, the right eye and the bottom

@@ -5,16 +5,18 @@
 //! thread it is, so the picture does not depend on how many there are.
 
 use std::cell::RefCell;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
-use fearless_simd::Level;
-use rayon::prelude::*;
+use fearless_simd::{Level, Simd};
 
 use super::float::to_24_bits;
-use super::fragment::{FragmentStage, FragmentState, TargetBand};
+use super::fragment::{FragmentStage, FragmentState};
+use super::merge::TargetBand;
+use super::parallel::for_each_pair;
 use super::shader::Uniforms;
 use super::simd::vectorised;
 use super::target::{STRIDE, Vram, as_texture};
-use super::triangle::{BAND_ROWS, Triangles};
+use super::triangle::Triangles;
 use super::validate::DrawInputs;
 use super::vertex::VertexStage;
 use super::work::VertexCache;
@@ -183,12 +185,8 @@ impl Pipeline {
             self.triangles.len().max(self.pending_draws.len()),
             Triangles::default,
         );
-        let draws = self
-            .pending_draws
-            .par_iter()
-            .zip(&mut self.triangles)
-            .with_max_len(1);
-        draws.for_each(|((registers, geometry), triangles)| {
+        let (draws, lists) = (&mut self.pending_draws, &mut self.triangles);
+        for_each_pair(draws, lists, |_, (registers, geometry), triangles| {
             shade_on_this_thread(self.mark, registers, geometry, inputs, triangles)
         });
     }
@@ -232,27 +230,23 @@ impl Pipeline {
             }
             fragments
         };
-        let fragments = colour[..STRIDE * target.viewport()[1]]
-            .par_chunks_mut(STRIDE * BAND_ROWS)
-            .zip(depth.par_chunks_mut(STRIDE * BAND_ROWS))
-            .enumerate()
-            .with_max_len(1)
-            .map(|(number, (colour, depth))| {
-                FRAGMENT_STAGE.with_borrow_mut(|stage| {
-                    fill_band(
-                        stage,
-                        &mut TargetBand {
-                            number,
-                            colour,
-                            depth,
-                        },
-                    )
-                })
-            })
-            .sum();
+        let fragments = AtomicUsize::new(0);
+        for_each_pair(
+            colour[..STRIDE * target.viewport()[1]].as_chunks_mut().0,
+            depth.as_chunks_mut().0,
+            |number, colour, depth| {
+                let band = &mut TargetBand {
+                    number,
+                    colour,
+                    depth,
+                };
+                let filled = FRAGMENT_STAGE.with_borrow_mut(|stage| fill_band(stage, band));
+                fragments.fetch_add(filled, Ordering::Relaxed);
+            },
+        );
         self.vram.colours[target as usize] = colour;
         self.vram.depths[target as usize] = depth;
-        fragments
+        fragments.into_inner()
     }
 }
 
@@ -264,15 +258,16 @@ fn shade_on_this_thread(
     triangles: &mut Triangles,
 ) {
     VERTEX_STAGE.with_borrow_mut(|stage| {
-        vectorised!(level, _simd => {
-            shade(stage, registers, geometry, inputs, triangles)
+        vectorised!(level, simd => {
+            shade(simd, stage, registers, geometry, inputs, triangles)
         })
     });
 }
 
 /// Turns one draw into `triangles`.
 #[inline(always)]
-fn shade(
+fn shade<S: Simd>(
+    simd: S,
     stage: &mut VertexStage,
     registers: &Registers,
     geometry: &Geometry,
@@ -290,9 +285,21 @@ fn shade(
         registers.material.expect(CHECKED).cull,
     );
     match &program.geometry {
-        Some(shader) => {
-            stage.draw_points(program, shader, &registers.uniforms, vertices, triangles)
-        }
-        None => stage.draw_indexed(program, &registers.uniforms, vertices, indices, triangles),
+        Some(shader) => stage.draw_points(
+            simd,
+            program,
+            shader,
+            &registers.uniforms,
+            vertices,
+            triangles,
+        ),
+        None => stage.draw_indexed(
+            simd,
+            program,
+            &registers.uniforms,
+            vertices,
+            indices,
+            triangles,
+        ),
     }
 }

@@ -1,6 +1,9 @@
 //! The buffers in VRAM, and what is done to them without drawing: fills, transfers and scan-out.
 
+use fearless_simd::{prelude::*, u32x4};
+
 use super::pixel::ALPHA;
+use super::simd::transpose;
 use super::texture::{Sampler, TexelLayout};
 use crate::gpu::frame::{Eye, RenderTarget, Wrap};
 
@@ -11,6 +14,7 @@ pub const FARTHEST: u32 = 0xFF_FFFF;
 
 const EYE_SIZE: [usize; 2] = RenderTarget::EYE_SIZE;
 const HALF_SIZE: [usize; 2] = [EYE_SIZE[0] / 2, EYE_SIZE[1] / 2];
+const HALF_ROW_WORDS: usize = TexelLayout::Pairs.row_words(HALF_SIZE[0]);
 
 /// A screen's pixels, upright.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -41,10 +45,10 @@ impl Vram {
             depths: RenderTarget::ALL.map(|target| filled(target, FARTHEST)),
             captures: Eye::BOTH.map(|eye| filled(eye.target(), ALPHA)),
             half: Sampler {
-                texels: vec![ALPHA; (HALF_SIZE[0] + 1) * (HALF_SIZE[1] + 1)],
+                texels: vec![ALPHA; HALF_ROW_WORDS * HALF_SIZE[1]],
                 size: HALF_SIZE,
                 levels: 1,
-                layout: TexelLayout::Bordered,
+                layout: TexelLayout::Pairs,
                 wrap: Wrap::Clamp,
             },
         }
@@ -61,24 +65,20 @@ impl Vram {
         self.captures[to as usize][picture(to.target())].copy_from_slice(pixels);
     }
 
-    /// Averages an eye's picture 2x2, rounding down. The sampler's border is left alone, since
+    /// Averages an eye's picture 2x2, rounding down. The sampler's extra column is left alone, since
     /// clamping gives it no weight.
     #[inline(always)]
     pub fn downscale(&mut self, eye: Eye) {
         const EVEN: u32 = 0x00FF_00FF;
         let pixels = &self.colours[eye.target() as usize][picture(eye.target())];
         let rows = pixels.as_chunks::<STRIDE>().0.as_chunks().0;
-        for (out, [low, high]) in self
-            .half
-            .texels
-            .chunks_exact_mut(HALF_SIZE[0] + 1)
-            .zip(rows)
-        {
-            for ((out, &[a, b]), &[c, d]) in out
-                .iter_mut()
-                .zip(low.as_chunks().0)
-                .zip(high.as_chunks().0)
-            {
+        let halved = &mut self.half.texels.as_chunks_mut::<HALF_ROW_WORDS>().0[..rows.len()];
+        // From the top down, since each row is stored with the one above it.
+        let mut above = [ALPHA; HALF_SIZE[0]];
+        for (out, [low, high]) in halved.iter_mut().zip(rows).rev() {
+            let squares = low.as_chunks().0.iter().zip(high.as_chunks().0);
+            let mut means = [0; HALF_SIZE[0]];
+            for (out, (&[a, b], &[c, d])) in means.iter_mut().zip(squares) {
                 let mean = |shift: u32| {
                     let bytes = |pixel: u32| pixel >> shift & EVEN;
                     let sum = bytes(a)
@@ -89,6 +89,15 @@ impl Vram {
                 };
                 *out = mean(0) | mean(8);
             }
+            for (pair, (mean, above)) in out
+                .as_chunks_mut()
+                .0
+                .iter_mut()
+                .zip(means.iter().zip(&above))
+            {
+                *pair = [*mean, *above];
+            }
+            above = means;
         }
     }
 }
@@ -109,14 +118,32 @@ pub fn as_texture(texels: &[u32]) -> Sampler<&[u32]> {
     }
 }
 
-/// The rows of a buffer of `target`'s as the player sees them: from the top, each from the left.
-pub fn upright(
-    pixels: &[u32],
+/// Makes `out` a buffer of `target`'s as the player sees it, in rows from the top, each from the
+/// left. Each word is shifted down by `shift` bits.
+///
+/// The screens lie on their sides. Turning them in blocks keeps the reads in the cache.
+#[inline(always)]
+pub fn upright<S: Simd>(
+    simd: S,
+    words: &[u32],
     target: RenderTarget,
-) -> impl Iterator<Item = impl Iterator<Item = u32>> {
+    shift: u32,
+    out: &mut Vec<u32>,
+) {
     let [height, width] = target.viewport();
-    let rows = &pixels.as_chunks::<STRIDE>().0[..width];
-    (0..height)
-        .rev()
-        .map(move |x| rows.iter().rev().map(move |row| row[x]))
+    out.resize(width * height, 0);
+    let strips = words[picture(target)]
+        .as_chunks::<STRIDE>()
+        .0
+        .as_chunks::<4>()
+        .0;
+    for (column, [a, b, c, d]) in strips.iter().rev().enumerate() {
+        for (block, rows) in out.rchunks_exact_mut(4 * width).enumerate() {
+            let load = |row: &[u32; STRIDE]| u32x4::load_array(simd, row.as_chunks().0[block]);
+            let turned = transpose([load(d), load(c), load(b), load(a)]);
+            for (row, vector) in (0..4).rev().zip(turned) {
+                (vector >> shift).store_slice(&mut rows[row * width + 4 * column..][..4]);
+            }
+        }
+    }
 }

@@ -2,10 +2,13 @@
 
 use std::f32::consts::SQRT_2;
 
-use fearless_simd::{f32x8, prelude::*, u16x16, u32x8};
+use fearless_simd::{f32x8, prelude::*, u16x16, u32x4, u32x8};
 
-use super::pixel::{ALPHA, Pixels, broadcast, join_high, paired, split};
-use super::simd::{BATCH, WIDTH, clamp, floats, round, round_to_int, store, vectors, words};
+use super::interpolation::Lookups;
+use super::pixel::{ALPHA, PixelMaths};
+use super::simd::{
+    BATCH, Rounding, WIDTH, at_least, at_most, clamp, floats, hoisted, store, vectors, words,
+};
 use crate::gpu::frame::{Texture, TextureFilter, TextureFormat, Wrap, texel_index};
 
 /// The steps between two texels that the filter tells apart.
@@ -16,10 +19,21 @@ const STEPS: u32 = 256;
 pub enum TexelLayout {
     /// One pixel each, unfiltered.
     Nearest,
-    /// One pixel each, with an extra column and row that hold what the filter finds past the edge.
-    Bordered,
+    /// Each pixel and then the one above it, so that one load gives the four that the filter blends.
+    /// An extra column holds what the filter finds past the edge.
+    Pairs,
     /// The four luminances that the filter blends, in one word.
     Quads,
+}
+
+impl TexelLayout {
+    /// The words that hold a row of a texture this wide.
+    pub const fn row_words(self, width: usize) -> usize {
+        match self {
+            Self::Nearest | Self::Quads => width,
+            Self::Pairs => 2 * (width + 1),
+        }
+    }
 }
 
 /// Texels in rows from y = 0, and how they are read. Each level of a mipmap has the rows after
@@ -36,10 +50,10 @@ pub struct Sampler<Texels> {
 impl Sampler<Vec<u32>> {
     /// Decodes a texture whose size and bytes have been checked.
     pub fn decode(texture: &Texture) -> Self {
-        let (layout, border) = match (texture.filter, texture.format) {
-            (TextureFilter::Nearest, _) => (TexelLayout::Nearest, 0),
-            (_, TextureFormat::Rgba8) => (TexelLayout::Bordered, 1),
-            (_, TextureFormat::Luminance8) => (TexelLayout::Quads, 0),
+        let layout = match (texture.filter, texture.format) {
+            (TextureFilter::Nearest, _) => TexelLayout::Nearest,
+            (_, TextureFormat::Rgba8) => TexelLayout::Pairs,
+            (_, TextureFormat::Luminance8) => TexelLayout::Quads,
         };
         let mut texels = Vec::new();
         let mut bytes = &texture.bytes[..];
@@ -59,13 +73,16 @@ impl Sampler<Vec<u32>> {
                 let corners = [(x, y), (x + 1, y), (x, y + 1), (x + 1, y + 1)];
                 u32::from_le_bytes(corners.map(|(x, y)| (texel(x, y) >> 24) as u8))
             };
-            let read: &dyn Fn(usize, usize) -> u32 = match layout {
-                TexelLayout::Quads => &quad,
-                TexelLayout::Nearest | TexelLayout::Bordered => &texel,
-            };
-            for y in 0..height + border {
-                texels.extend((0..width + border).map(|x| read(x, y)));
-                texels.resize(texels.len() + texture.width - width, 0);
+            for y in 0..height {
+                let end = texels.len() + layout.row_words(texture.width);
+                match layout {
+                    TexelLayout::Nearest => texels.extend((0..width).map(|x| texel(x, y))),
+                    TexelLayout::Pairs => {
+                        texels.extend((0..=width).flat_map(|x| [texel(x, y), texel(x, y + 1)]));
+                    }
+                    TexelLayout::Quads => texels.extend((0..width).map(|x| quad(x, y))),
+                }
+                texels.resize(end, 0);
             }
             bytes = &bytes[width * height * texture.format.bytes()..];
         }
@@ -96,8 +113,6 @@ pub struct SamplerScratch {
     /// Across and up, in [`STEPS`] of a texel.
     places: [[u32; BATCH]; 2],
     addresses: [u32; BATCH],
-    /// Two texels side by side, from each of two rows.
-    pairs: [[[u32; 2]; BATCH]; 2],
 }
 
 impl Default for SamplerScratch {
@@ -105,186 +120,228 @@ impl Default for SamplerScratch {
         Self {
             places: [[0; BATCH]; 2],
             addresses: [0; BATCH],
-            pairs: [[[0; 2]; BATCH]; 2],
         }
     }
 }
 
-/// Interpolates between bytes by `weight` out of [`STEPS`]. The result is in each lane's high byte.
+/// Filters pairs of texels that lie side by side, into even bytes and odd ones.
 #[inline(always)]
-fn lerp<S: Simd>(from: u16x16<S>, to: u16x16<S>, weight: u16x16<S>) -> u16x16<S> {
-    (from << 8 | 128) + (to - from) * weight
-}
-
-/// Interpolates between pixels by `weight` out of [`STEPS`].
-#[inline(always)]
-fn lerp_pixels<S: Simd>(from: Pixels<S>, to: Pixels<S>, weight: u16x16<S>) -> Pixels<S> {
-    let (from, to) = (split(from), split(to));
-    join_high(lerp(from[0], to[0], weight), lerp(from[1], to[1], weight))
-}
-
-/// Filters vector `number` of a batch of pairs of texels.
-#[inline(always)]
-fn filter_row<S: Simd>(pairs: &[[u32; 2]; BATCH], number: usize, weight: u16x16<S>) -> Pixels<S> {
-    let [first, second] = &pairs.as_flattened().as_chunks().0.as_chunks().0[number];
-    let first = u32x8::load_array_ref(weight.simd, first);
-    let (left, right) = first.deinterleave(u32x8::load_array_ref(weight.simd, second));
-    lerp_pixels(left, right, weight)
+fn filter_row<S: Simd>(
+    maths: PixelMaths<S>,
+    pairs: [u32x8<S>; 2],
+    weight: u16x16<S>,
+) -> [u16x16<S>; 2] {
+    let (left, right) = pairs[0].deinterleave(pairs[1]);
+    let (left, right) = (maths.split(left), maths.split(right));
+    [
+        maths.lerp(left[0], right[0], weight) >> 8,
+        maths.lerp(left[1], right[1], weight) >> 8,
+    ]
 }
 
 impl Sampler<&[u32]> {
-    /// Fills the first `count` of `out` with the texture at coordinates that are still over `w`.
-    /// Only a mipmap reads `footprints`.
-    ///
-    /// Texels are fetched one by one, in a loop of their own between two that work on vectors.
+    /// Fills the first `count` of `out` with the texture as `lookups` finds it.
     #[inline(always)]
     pub fn sample<S: Simd>(
         &self,
         simd: S,
-        [u, v, w]: [&[f32; BATCH]; 3],
-        footprints: &[f32; BATCH],
+        lookups: &Lookups,
         count: usize,
         work: &mut SamplerScratch,
         out: &mut [u32; BATCH],
     ) {
-        let SamplerScratch {
-            places: [across, up],
-            addresses,
-            pairs: [low, high],
-        } = work;
-        let border = if self.layout == TexelLayout::Bordered {
-            u32::MAX
-        } else {
-            0
-        };
-        let row_shift = self.size[0].ilog2();
-        let axes = [self.axis(0), self.axis(1)];
-        for number in vectors(count) {
-            let w = floats(simd, w, number);
-            let (u, v) = (floats(simd, u, number) * w, floats(simd, v, number) * w);
-            let (x, y) = if self.levels == 1 {
-                let whole = f32x8::splat(simd, 1.0);
-                (axes[0].locate(u, whole), axes[1].locate(v, whole))
-            } else {
-                let (level, scale) = self.nearest_level(floats(simd, footprints, number));
-                let rows_before = (scale - 1.0) * (-2.0 * self.size[1] as f32);
-                let first_row = round_to_int(rows_before) + (level & border);
-                (
-                    axes[0].locate(u, scale),
-                    axes[1].locate(v, scale) + (first_row << 8),
-                )
+        // A loop for each kind of texture keeps the choice between them out of it.
+        macro_rules! locate {
+            ($repeats:literal, $has_levels:literal) => {
+                self.locate::<S, $repeats, $has_levels>(simd, lookups, count, work)
             };
+        }
+        match (self.wrap, self.levels) {
+            (Wrap::Clamp, 1) => locate!(false, false),
+            (Wrap::Clamp, _) => locate!(false, true),
+            (Wrap::Repeat, 1) => locate!(true, false),
+            (Wrap::Repeat, _) => locate!(true, true),
+        }
+        self.filter(simd, count, work, out);
+    }
+
+    /// Finds each fragment's place in the texture, and the address of its first texel.
+    #[inline(always)]
+    fn locate<S: Simd, const REPEATS: bool, const HAS_LEVELS: bool>(
+        &self,
+        simd: S,
+        lookups: &Lookups,
+        count: usize,
+        work: &mut SamplerScratch,
+    ) {
+        let Lookups {
+            coordinates: [u, v],
+            footprints,
+        } = lookups;
+        let [across, up] = &mut work.places;
+        let stride = (self.size[0] + usize::from(self.layout == TexelLayout::Pairs)) as u32;
+        let axes = [Axis::of(self, 0), Axis::of(self, 1)];
+        let levels = Levels::of(self);
+        let rounding = Rounding::new();
+        for number in vectors(count) {
+            let (u, v) = (floats(simd, u, number), floats(simd, v, number));
+            let mut scale = f32x8::splat(simd, 1.0);
+            let mut first_row = u32x8::splat(simd, 0);
+            if HAS_LEVELS {
+                scale = levels.nearest(floats(simd, footprints, number));
+                let rows_before = (scale - levels.one) * (-2.0 * self.size[1] as f32);
+                first_row = rounding.to_int(rows_before);
+            }
+            let x = axes[0].locate::<S, REPEATS>(u, scale, rounding);
+            let y = axes[1].locate::<S, REPEATS>(v, scale, rounding);
             store(across, number, x);
             store(up, number, y);
             store(
-                addresses,
+                &mut work.addresses,
                 number,
-                (y >> 8 << row_shift | x >> 8) + (y >> 8 & border),
+                ((y >> 8) + first_row) * stride + (x >> 8),
             );
         }
+    }
 
-        let addresses = &addresses.as_chunks::<WIDTH>().0[vectors(count)];
-        if self.layout == TexelLayout::Bordered {
-            let pairs = self.texels.len() - self.size[0] - 2;
-            let stride = self.size[0] + 1;
-            let (below, above) = (&self.texels[..=pairs], &self.texels[stride..][..=pairs]);
-            let rows = low
-                .as_chunks_mut::<WIDTH>()
-                .0
-                .iter_mut()
-                .zip(high.as_chunks_mut::<WIDTH>().0);
-            for ((low, high), addresses) in rows.zip(addresses) {
-                for lane in 0..WIDTH {
-                    let at = addresses[lane] as usize;
-                    low[lane].copy_from_slice(&below[at..at + 2]);
-                    high[lane].copy_from_slice(&above[at..at + 2]);
-                }
-            }
-        } else {
-            for (out, addresses) in out.as_chunks_mut::<WIDTH>().0.iter_mut().zip(addresses) {
-                for lane in 0..WIDTH {
-                    out[lane] = self.texels[addresses[lane] as usize];
-                }
-            }
-        }
-
+    /// Reads the texels at each address, and blends them.
+    ///
+    /// Both are in one loop, so that the CPU's scalar units read while its vector units blend.
+    #[inline(always)]
+    fn filter<S: Simd>(
+        &self,
+        simd: S,
+        count: usize,
+        work: &SamplerScratch,
+        out: &mut [u32; BATCH],
+    ) {
+        let [across, up] = &work.places;
+        let addresses = work.addresses.as_chunks::<WIDTH>().0;
+        let maths = PixelMaths::new(simd);
+        let texels = self.texels;
         match self.layout {
-            TexelLayout::Nearest => {}
+            TexelLayout::Nearest => {
+                for number in vectors(count) {
+                    for lane in 0..WIDTH {
+                        out[number * WIDTH + lane] = texels[addresses[number][lane] as usize];
+                    }
+                }
+            }
             TexelLayout::Quads => {
                 for number in vectors(count) {
-                    let [left, right] = split(words(simd, out, number));
-                    let rows = lerp(left, right, paired(words(simd, across, number))) >> 8;
+                    let mut quads = [0; WIDTH];
+                    for (quad, &at) in quads.iter_mut().zip(&addresses[number]) {
+                        *quad = texels[at as usize];
+                    }
+                    let [left, right] = maths.split(u32x8::load_array(simd, quads));
+                    let rows =
+                        maths.lerp(left, right, maths.paired(words(simd, across, number))) >> 8;
                     let above = (rows.bitcast::<u32x8<S>>() >> 16).bitcast();
-                    let grey = lerp(rows, above, paired(words(simd, up, number))) >> 8;
-                    store(out, number, broadcast::<S>(grey.bitcast()) | ALPHA);
+                    // Only the low half of each word matters from here on.
+                    let up = (words(simd, up, number) & maths.alpha).bitcast();
+                    let grey = maths.lerp(rows, above, up) >> 8;
+                    store(out, number, maths.broadcast(grey.bitcast()) | maths.alpha);
                 }
             }
-            TexelLayout::Bordered => {
+            TexelLayout::Pairs => {
+                let pairs = texels.as_chunks::<2>().0;
                 for number in vectors(count) {
-                    let across = paired(words(simd, across, number));
-                    let (low, high) = (
-                        filter_row(low, number, across),
-                        filter_row(high, number, across),
-                    );
-                    store(
-                        out,
-                        number,
-                        lerp_pixels(low, high, paired(words(simd, up, number))),
-                    );
+                    let mut squares = [u32x8::splat(simd, 0); WIDTH / 2];
+                    for (both, &[first, second]) in
+                        squares.iter_mut().zip(addresses[number].as_chunks().0)
+                    {
+                        *both = square(simd, pairs, first).combine(square(simd, pairs, second));
+                    }
+                    let first = squares[0].deinterleave(squares[1]);
+                    let second = squares[2].deinterleave(squares[3]);
+                    let across = maths.paired(words(simd, across, number));
+                    let low = filter_row(maths, [first.0, second.0], across);
+                    let high = filter_row(maths, [first.1, second.1], across);
+                    let up = maths.paired(words(simd, up, number));
+                    let even = maths.lerp(low[0], high[0], up);
+                    let odd = maths.lerp(low[1], high[1], up);
+                    store(out, number, maths.join_high(even, odd));
                 }
             }
-        }
-    }
-
-    /// The level whose texels are nearest to a footprint in size, and its sides as a share of the
-    /// first's. Both come from the exponent of a float, so they are exact.
-    #[inline(always)]
-    fn nearest_level<S: Simd>(&self, footprints: f32x8<S>) -> (u32x8<S>, f32x8<S>) {
-        const MANTISSA_BITS: u32 = f32::MANTISSA_DIGITS - 1;
-        let largest = (1 << (self.levels - 1)) as f32;
-        let one = u32x8::splat(footprints.simd, 1.0_f32.to_bits());
-        let level = (clamp(footprints * SQRT_2, 1.0, largest).to_bits() - one) >> MANTISSA_BITS;
-        (level, (one - (level << MANTISSA_BITS)).bitcast())
-    }
-
-    #[inline(always)]
-    fn axis(&self, axis: usize) -> Axis {
-        let shift = if self.layout == TexelLayout::Nearest {
-            0
-        } else {
-            STEPS / 2
-        };
-        Axis {
-            steps: self.size[axis] as u32 * STEPS,
-            shift,
-            wrap: self.wrap,
         }
     }
 }
 
-/// One side of a texture.
+/// The pair of texels at an address, and the next pair.
+#[inline(always)]
+fn square<S: Simd>(simd: S, pairs: &[[u32; 2]], address: u32) -> u32x4<S> {
+    let at = address as usize;
+    u32x4::from_slice(simd, pairs[at..at + 2].as_flattened())
+}
+
+/// The levels of a mipmap, and the [`hoisted`] constants that choose among them.
+struct Levels {
+    /// The side of a texel of the last level, in texels of the first.
+    largest: f32,
+    one: f32,
+    root_two: f32,
+    exponent_bits: u32,
+}
+
+impl Levels {
+    #[inline(always)]
+    fn of(sampler: &Sampler<&[u32]>) -> Self {
+        Self {
+            largest: (1 << (sampler.levels - 1)) as f32,
+            one: hoisted(1.0),
+            root_two: hoisted(SQRT_2),
+            exponent_bits: hoisted(f32::INFINITY.to_bits()),
+        }
+    }
+
+    /// The sides of the level whose texels are nearest to a footprint in size, as a share of the
+    /// first's. It comes from the exponent of a float, so it is exact.
+    #[inline(always)]
+    fn nearest<S: Simd>(&self, footprints: f32x8<S>) -> f32x8<S> {
+        let one = u32x8::splat(footprints.simd, self.one.to_bits());
+        let size = clamp(footprints * self.root_two, self.one, self.largest);
+        (one + one - (size.to_bits() & self.exponent_bits)).bitcast()
+    }
+}
+
+/// One side of a texture, and the [`hoisted`] constants that find a place along it.
 struct Axis {
-    steps: u32,
+    steps: f32,
     /// The filter measures from texels' centres, not from their edges.
     shift: u32,
-    wrap: Wrap,
+    half_texel: f32,
+    /// The most that a coordinate is from the nearest whole number, unless it is not finite.
+    bounds: [f32; 2],
 }
 
 impl Axis {
+    #[inline(always)]
+    fn of(sampler: &Sampler<&[u32]>, axis: usize) -> Self {
+        let is_filtered = sampler.layout != TexelLayout::Nearest;
+        Self {
+            steps: (sampler.size[axis] as u32 * STEPS) as f32,
+            shift: u32::from(is_filtered) * STEPS / 2,
+            half_texel: hoisted((STEPS / 2) as f32),
+            bounds: hoisted([-1.0, 1.0]),
+        }
+    }
+
     /// Turns coordinates into places along this side, in a level that is `scale` times as long.
     #[inline(always)]
-    fn locate<S: Simd>(&self, coordinates: f32x8<S>, scale: f32x8<S>) -> u32x8<S> {
-        let steps = scale * self.steps as f32;
-        match self.wrap {
-            Wrap::Clamp => {
-                let last_centre = steps - (STEPS / 2) as f32;
-                let place = clamp(coordinates * steps, self.shift as f32, f32::MAX);
-                round_to_int(place.min(last_centre)) - self.shift
-            }
-            Wrap::Repeat => {
-                let within = clamp(coordinates - round(coordinates), -1.0, 1.0);
-                (round_to_int(within * steps) - self.shift) & (round_to_int(steps) - 1)
-            }
+    fn locate<S: Simd, const REPEATS: bool>(
+        &self,
+        coordinates: f32x8<S>,
+        scale: f32x8<S>,
+        rounding: Rounding,
+    ) -> u32x8<S> {
+        let steps = scale * self.steps;
+        if REPEATS {
+            let [low, high] = self.bounds;
+            let within = clamp(coordinates - rounding.to_whole(coordinates), low, high);
+            (rounding.to_low_bits(within * steps) - self.shift) & (rounding.to_int(steps) - 1)
+        } else {
+            let place = at_least(coordinates * steps, self.shift as f32);
+            rounding.to_int(at_most(place, steps - self.half_texel)) - self.shift
         }
     }
 }

@@ -5,7 +5,9 @@
 
 use std::ops::Range;
 
-use super::clip::{COLOUR, NOT_FINITE, SUBPIXELS, ShadedVertex, clip};
+use fearless_simd::{f32x4, f32x8, prelude::*};
+
+use super::clip::{COLOUR, NOT_FINITE, SUBPIXELS, ShadedVertex, UNIT, clip};
 use crate::gpu::frame::Cull;
 
 /// The rows of a target that one thread draws at a time.
@@ -14,7 +16,7 @@ pub const BAND_ROWS: usize = 16;
 /// padding.
 pub const VARYINGS: usize = 12;
 /// The index of 1/w among the varyings.
-pub const INVERSE_W: usize = 10;
+pub const INVERSE_W: usize = UNIT - COLOUR;
 
 const CENTRE: i32 = SUBPIXELS / 2;
 
@@ -22,6 +24,15 @@ const CENTRE: i32 = SUBPIXELS / 2;
 #[inline(always)]
 fn first_pixel(position: i32) -> i32 {
     (position + CENTRE - 1) >> SUBPIXELS.ilog2()
+}
+
+/// The varyings come in this many vectors of four.
+const PARTS: usize = VARYINGS / 4;
+
+/// Vector `number` of some values.
+#[inline(always)]
+fn part<S: Simd>(simd: S, values: &[f32], number: usize) -> f32x4<S> {
+    f32x4::load_array_ref(simd, &values.as_chunks().0[number])
 }
 
 /// An edge, as the exact fraction that gives the first column at or past it in a row.
@@ -82,15 +93,10 @@ pub struct Triangle {
 }
 
 impl Triangle {
-    /// The varyings at the origin's column in `row`.
+    /// A varying at some offsets from the origin, in pixels.
     #[inline(always)]
-    pub fn at_row(&self, row: usize) -> [f32; VARYINGS] {
-        let up = (row as i32 - self.origin[1]) as f32;
-        let mut varyings = self.at_origin;
-        for (varying, slope) in varyings.iter_mut().zip(&self.per_row) {
-            *varying += slope * up;
-        }
-        varyings
+    pub fn varying<S: Simd>(&self, which: usize, across: f32x8<S>, up: f32x8<S>) -> f32x8<S> {
+        across * self.per_column[which] + (up * self.per_row[which] + self.at_origin[which])
     }
 }
 
@@ -135,20 +141,30 @@ impl Triangles {
 
     /// Adds what is in view of a triangle.
     #[inline(always)]
-    pub fn add(&mut self, corners @ [a, b, c]: [&ShadedVertex; 3]) {
-        let crossed = a.outside | b.outside | c.outside;
+    pub fn add<S: Simd>(&mut self, simd: S, corners @ [a, b, c]: [&ShadedVertex; 3]) {
+        let [a, b, c] = [
+            a.placement.outside,
+            b.placement.outside,
+            c.placement.outside,
+        ];
+        let crossed = a | b | c;
         if crossed == 0 {
-            self.set_up(corners);
-        } else if a.outside & b.outside & c.outside == 0 && crossed & NOT_FINITE == 0 {
+            self.set_up(simd, corners);
+        } else if a & b & c == 0 && crossed & NOT_FINITE == 0 {
             let (fan, count) = clip(corners, self.viewport);
             for last in 2..count {
-                self.set_up([&fan[0], &fan[last - 1], &fan[last]]);
+                self.set_up(simd, [&fan[0], &fan[last - 1], &fan[last]]);
             }
         }
     }
 
     #[inline(always)]
-    fn set_up(&mut self, [a, b, c]: [&ShadedVertex; 3]) {
+    fn set_up<S: Simd>(&mut self, simd: S, corners: [&ShadedVertex; 3]) {
+        let [a, b, c] = [
+            &corners[0].placement,
+            &corners[1].placement,
+            &corners[2].placement,
+        ];
         let ([ax, ay], [bx, by], [cx, cy]) = (a.subpixel, b.subpixel, c.subpixel);
         let area = (bx - ax) * (cy - ay) - (by - ay) * (cx - ax);
         if area == 0 || (area < 0 && self.culls) {
@@ -179,21 +195,8 @@ impl Triangles {
             return;
         }
 
-        let varyings = |corner: &ShadedVertex| -> [f32; VARYINGS] {
-            let mut varyings =
-                std::array::from_fn(|at| corner.values[COLOUR + at] * corner.inverse_w);
-            varyings[INVERSE_W] = corner.inverse_w;
-            varyings
-        };
-        let (at_a, at_b, at_c) = (varyings(a), varyings(b), varyings(c));
-        let slopes = |b_weight: i32, c_weight: i32| -> [f32; VARYINGS] {
-            let scale = SUBPIXELS as f32 / area as f32;
-            let (b_weight, c_weight) = (b_weight as f32 * scale, c_weight as f32 * scale);
-            std::array::from_fn(|at| {
-                (at_b[at] - at_a[at]) * b_weight + (at_c[at] - at_a[at]) * c_weight
-            })
-        };
-        let (per_column, per_row) = (slopes(cy - ay, ay - by), slopes(ax - cx, bx - ax));
+        let scale = SUBPIXELS as f32 / area as f32;
+        let weight = |side: i32| side as f32 * scale;
         let origin = [first_pixel(ax), first_pixel(ay)];
         let offset =
             |pixel: i32, place: i32| (pixel * SUBPIXELS + CENTRE - place) as f32 / SUBPIXELS as f32;
@@ -204,14 +207,24 @@ impl Triangles {
         {
             band.push(self.list.len() as u32);
         }
-        self.list.push(Triangle {
+        let mut triangle = Triangle {
             coverage,
             origin,
-            at_origin: std::array::from_fn(|at| {
-                at_a[at] + per_column[at] * across + per_row[at] * up
-            }),
-            per_column,
-            per_row,
-        });
+            at_origin: [0.0; VARYINGS],
+            per_column: [0.0; VARYINGS],
+            per_row: [0.0; VARYINGS],
+        };
+        for number in 0..PARTS {
+            let at_a = part(simd, &corners[0].values[COLOUR..], number) * a.inverse_w;
+            let to_b = part(simd, &corners[1].values[COLOUR..], number) * b.inverse_w - at_a;
+            let to_c = part(simd, &corners[2].values[COLOUR..], number) * c.inverse_w - at_a;
+            let per_column = to_b * weight(cy - ay) + to_c * weight(ay - by);
+            let per_row = to_b * weight(ax - cx) + to_c * weight(bx - ax);
+            let at_origin = at_a + per_column * across + per_row * up;
+            per_column.store_array(&mut triangle.per_column.as_chunks_mut().0[number]);
+            per_row.store_array(&mut triangle.per_row.as_chunks_mut().0[number]);
+            at_origin.store_array(&mut triangle.at_origin.as_chunks_mut().0[number]);
+        }
+        self.list.push(triangle);
     }
 }

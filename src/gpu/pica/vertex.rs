@@ -1,8 +1,11 @@
 //! Runs a draw's vertices through its shaders, and joins them into triangles.
 
-use super::clip::{COLOUR, COORDINATES, ShadedVertex, VALUES};
+use fearless_simd::{f32x4, prelude::*};
+
+use super::clip::{COLOUR, COORDINATES, Placement, ShadedVertex, UNIT, VALUES};
 use super::float::to_24_bits;
 use super::shader::{LANES, LinkedProgram, Register, Semantic, Shader, ShaderUnit, Uniforms};
+use super::simd::transpose;
 use super::triangle::Triangles;
 use crate::gpu::frame::limits::SHADER_UNIFORMS;
 use crate::gpu::frame::{Attribute, Scalar, TEXTURE_UNITS};
@@ -53,8 +56,9 @@ impl Wiring {
 
     /// Appends the first `count` vertices of a batch to `corners`.
     #[inline(always)]
-    fn collect(
+    fn collect<S: Simd>(
         &self,
+        simd: S,
         unit: &ShaderUnit,
         count: usize,
         viewport: [usize; 2],
@@ -66,6 +70,7 @@ impl Wiring {
                 *lanes = unit.outputs[register][component];
             }
         }
+        values[UNIT] = [1.0; LANES];
         // The GPU takes a colour's absolute value and saturates it before it interpolates, so a
         // negative colour is bright.
         for channel in values[COLOUR..COORDINATES].as_flattened_mut() {
@@ -75,13 +80,53 @@ impl Wiring {
                 1.0
             };
         }
-        #[allow(clippy::needless_range_loop, reason = "this transposes")]
-        for lane in 0..count.min(LANES) {
-            corners.push(ShadedVertex::new(
-                std::array::from_fn(|at| values[at][lane]),
-                viewport,
-            ));
+        // Each part has an array of its own, so that the compiler vectorises this loop.
+        let (mut outside, mut across, mut up) = ([0; LANES], [0; LANES], [0; LANES]);
+        let mut inverse_w = [0.0; LANES];
+        for lane in 0..LANES {
+            let position = [
+                values[0][lane],
+                values[1][lane],
+                values[2][lane],
+                values[3][lane],
+            ];
+            let placement = Placement::new(position, viewport);
+            outside[lane] = placement.outside;
+            [across[lane], up[lane]] = placement.subpixel;
+            inverse_w[lane] = placement.inverse_w;
         }
+        let first = corners.len();
+        corners.extend(
+            (0..LANES)
+                .map(|lane| ShadedVertex {
+                    values: [0.0; VALUES],
+                    placement: Placement {
+                        outside: outside[lane],
+                        subpixel: [across[lane], up[lane]],
+                        inverse_w: inverse_w[lane],
+                    },
+                })
+                .take(count.next_multiple_of(4)),
+        );
+        // This transposes four values of four vertices at a time.
+        for (group, corners) in corners[first..]
+            .as_chunks_mut::<4>()
+            .0
+            .iter_mut()
+            .enumerate()
+            .take(LANES / 4)
+        {
+            for (part, rows) in values.as_chunks::<4>().0.iter().enumerate() {
+                let mut vectors = [f32x4::splat(simd, 0.0); 4];
+                for (vector, row) in vectors.iter_mut().zip(rows) {
+                    *vector = f32x4::load_array_ref(simd, &row.as_chunks().0[group]);
+                }
+                for (corner, vector) in corners.iter_mut().zip(transpose(vectors)) {
+                    vector.store_array(&mut corner.values.as_chunks_mut().0[part]);
+                }
+            }
+        }
+        corners.truncate(first + count);
     }
 }
 
@@ -126,8 +171,9 @@ fn load(inputs: &mut [Register], program: &LinkedProgram, vertices: &[u8], batch
 impl VertexStage {
     /// Adds the triangles that `index_bytes` lists, shading each vertex that they use once.
     #[inline(always)]
-    pub fn draw_indexed(
+    pub fn draw_indexed<S: Simd>(
         &mut self,
+        simd: S,
         program: &LinkedProgram,
         uniforms: &Uniforms,
         vertices: &[u8],
@@ -154,8 +200,9 @@ impl VertexStage {
         for batch in self.wanted.chunks(LANES) {
             load(&mut self.vertex_unit.registers, program, vertices, batch);
             self.vertex_unit
-                .run(&mut program.vertex.code.iter(), uniforms);
+                .run(simd, &mut program.vertex.code.iter(), uniforms);
             wiring.collect(
+                simd,
                 &self.vertex_unit,
                 batch.len(),
                 triangles.viewport,
@@ -167,14 +214,15 @@ impl VertexStage {
                 let place = self.places[usize::from(u16::from_le_bytes(triple[at]) - low)];
                 &self.corners[place as usize]
             };
-            triangles.add([corner(0), corner(1), corner(2)]);
+            triangles.add(simd, [corner(0), corner(1), corner(2)]);
         }
     }
 
     /// Adds the triangles that `geometry` makes of each vertex in turn.
     #[inline(always)]
-    pub fn draw_points(
+    pub fn draw_points<S: Simd>(
         &mut self,
+        simd: S,
         program: &LinkedProgram,
         geometry: &Shader,
         uniforms: &Uniforms,
@@ -189,7 +237,7 @@ impl VertexStage {
         for batch in self.wanted.chunks(LANES) {
             load(&mut self.vertex_unit.registers, program, vertices, batch);
             self.vertex_unit
-                .run(&mut program.vertex.code.iter(), uniforms);
+                .run(simd, &mut program.vertex.code.iter(), uniforms);
             for (input, output) in program.vertex.binary.output_registers().enumerate() {
                 self.geometry_unit.registers[input] = self.vertex_unit.outputs[output];
             }
@@ -198,9 +246,10 @@ impl VertexStage {
             self.emitted.clear();
             let mut code = geometry.code.iter();
             let mut held = [0; 3];
-            while let Some(emission) = self.geometry_unit.run(&mut code, &constants) {
+            while let Some(emission) = self.geometry_unit.run(simd, &mut code, &constants) {
                 held[emission.slot] = self.corners.len();
                 wiring.collect(
+                    simd,
                     &self.geometry_unit,
                     batch.len(),
                     triangles.viewport,
@@ -216,7 +265,7 @@ impl VertexStage {
             for lane in 0..batch.len() {
                 for &[a, b, c] in &self.emitted {
                     let corners = &self.corners[lane..];
-                    triangles.add([&corners[a], &corners[b], &corners[c]]);
+                    triangles.add(simd, [&corners[a], &corners[b], &corners[c]]);
                 }
             }
         }

@@ -1,9 +1,12 @@
 //! Proves that the pass-through geometry shader changes nothing, so that drawing need not run it.
 
+use fearless_simd::Level;
+
 use super::{LANES, Shader, ShaderFile, ShaderUnit};
 use crate::gpu::frame::PASS_THROUGH_INPUTS;
 use crate::gpu::frame::limits::SHADER_UNIFORMS;
 use crate::gpu::pica::GpuFault;
+use crate::gpu::pica::simd::vectorised;
 
 /// Fails unless a geometry shader makes one triangle of exactly what `vertex` outputs for its corners.
 pub fn verify(file: ShaderFile, vertex: &Shader) -> Result<Shader, GpuFault> {
@@ -22,7 +25,8 @@ pub fn verify(file: ShaderFile, vertex: &Shader) -> Result<Shader, GpuFault> {
     let mut code = shader.code.iter();
     let mut corners = 0;
     let mut unchanged = 0;
-    while let Some(emission) = unit.run(&mut code, &[[0.0; 4]; SHADER_UNIFORMS]) {
+    let (level, uniforms) = (Level::new(), [[0.0; 4]; SHADER_UNIFORMS]);
+    while let Some(emission) = vectorised!(level, simd => unit.run(simd, &mut code, &uniforms)) {
         let given = &unit.registers[emission.slot * outputs.len()..][..outputs.len()];
         let is_in_order = emission.slot == corners && emission.triangle == (corners == 2);
         let is_same = unit.outputs[..outputs.len()] == *given && !emission.inverted;

@@ -1,6 +1,7 @@
 //! What the assembler takes and refuses, and what the shader unit computes.
 
 use super::*;
+use crate::gpu::pica::simd::vectorised;
 
 pub const HEADER: &str = ".fvec a, b, table[4]\n.out result position\n";
 
@@ -23,7 +24,8 @@ fn compute(body: &str, a: [f32; 4], b: [f32; 4]) -> [f32; 4] {
     let mut uniforms = [[0.0; 4]; limits::SHADER_UNIFORMS];
     uniforms[..6].copy_from_slice(&[a, b, [10.0; 4], [20.0; 4], [30.0; 4], [40.0; 4]]);
     let mut unit = Box::<ShaderUnit>::default();
-    unit.run(&mut shader.code.iter(), &uniforms);
+    let level = fearless_simd::Level::new();
+    vectorised!(level, simd => unit.run(simd, &mut shader.code.iter(), &uniforms));
     unit.outputs[0].map(|lanes| lanes[LANES - 1])
 }
 
@@ -82,6 +84,21 @@ fn zero_times_infinity_is_zero_but_nan_stays_nan() {
         [0.0; 4],
     );
     assert_eq!(normalised, [0.0; 4]);
+}
+
+#[test]
+fn zero_times_infinity_is_zero_for_any_one_vertex_of_a_batch() {
+    let text = format!("{HEADER}.proc main\ndp4 result, a, v0\nend\n.end");
+    let shader = build(&text).unwrap();
+    let uniforms = [[0.0, 1.0, 1.0, 1.0]; limits::SHADER_UNIFORMS];
+    let level = fearless_simd::Level::new();
+    for lane in 0..LANES {
+        let mut unit = Box::<ShaderUnit>::default();
+        unit.registers[0] = [[2.0; LANES]; 4];
+        unit.registers[0][0][lane] = f32::INFINITY;
+        vectorised!(level, simd => unit.run(simd, &mut shader.code.iter(), &uniforms));
+        assert_eq!(unit.outputs[0][0], [6.0; LANES], "lane {lane}");
+    }
 }
 
 #[test]
