@@ -66,9 +66,10 @@ bench-net:
 bench-play:
 	cargo run --release --locked --no-default-features --features bench --example play -- $(SCENES)
 
-# The desktop player's figures. They are times, so run it on an idle machine.
-bench-desktop:
-	cargo run --release --locked --no-default-features --features bench,cli --example desktop
+# The figures of the desktop player and the page. They are times, so run it on an idle machine.
+# `ONLY=frames`, `ONLY=speed` or `ONLY=page` runs one part.
+bench-desktop: $(if $(filter page,$(or $(ONLY),page)),web chromium)
+	cargo run --release --locked --no-default-features --features bench,cli --example desktop -- $(ONLY)
 
 3dsx:
 	@tools/check-sdk.sh

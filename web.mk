@@ -6,7 +6,7 @@ WASM ?= $(BUILT_WASM)
 BINDGEN ?= cargo run --quiet --locked --package halocline-bindgen --
 NPM := npm --prefix web --silent
 
-.PHONY: web run-web test-web check-web web-packages FORCE
+.PHONY: web run-web test-web check-web web-packages chromium FORCE
 
 web: web-packages web/pkg/halocline_web.js
 	$(NPM) run build
@@ -17,8 +17,7 @@ run-web: web
 
 # `ONLY=offline` runs the tests in files of that name. They compare the page with the desktop program
 # that HALOCLINE_PROGRAM names, or else with the one that `make test-arm` and `make bench` build too.
-test-web: web
-	@[ -n "$$CHROMIUM" ] || command -v chromium >/dev/null || tools/apt-install.sh chromium
+test-web: web chromium
 	$(if $(HALOCLINE_PROGRAM),,cargo build $(HOST_OPTIONS) --bin halocline --example gpu)
 	$(NPM) test -- $(ONLY)
 
@@ -35,6 +34,9 @@ $(BUILT_WASM): FORCE
 
 web/pkg/halocline_web.js: $(WASM) web/bindgen/src/main.rs
 	$(BINDGEN) "$(WASM)" web/pkg
+
+chromium:
+	@[ -n "$$CHROMIUM" ] || command -v chromium >/dev/null || tools/apt-install.sh chromium
 
 web-packages:
 	@tools/npm-install.sh

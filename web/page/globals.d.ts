@@ -8,5 +8,7 @@ interface Window {
   halocline?: {
     /** The report on the run so far, as `halocline run` prints it. It is null while loading. */
     report(): unknown;
+    /** After a link's `run`, the time that its ticks and frames took, without its loading. */
+    playingMs?: number;
   };
 }

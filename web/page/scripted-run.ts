@@ -13,7 +13,7 @@ export async function playScriptedRun(run: ScriptedRun): Promise<void> {
   const report = run.finish();
   hideProgress();
   new Screens().show(run);
-  window.halocline = { report: (): unknown => JSON.parse(report) };
+  window.halocline = { report: (): unknown => JSON.parse(report), playingMs: run.playing_ms() };
   showReport(report);
 }
 

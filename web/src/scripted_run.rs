@@ -8,7 +8,10 @@ use crate::screens::CanvasWriter;
 use crate::{Outcome, launch, now_ms, to_js};
 
 #[wasm_bindgen]
-pub struct ScriptedRun(SoftwareConsole);
+pub struct ScriptedRun {
+    console: SoftwareConsole,
+    playing_ms: f64,
+}
 
 #[wasm_bindgen]
 impl ScriptedRun {
@@ -17,25 +20,35 @@ impl ScriptedRun {
         let mut console = launch::start(words, script)?;
         console.game.mute();
         console.start_run().map_err(to_js)?;
-        Ok(Self(console))
+        Ok(Self {
+            console,
+            playing_ms: 0.0,
+        })
     }
 
     /// Plays for about this long, and returns whether the run is over.
     pub fn play_for(&mut self, span_ms: f64) -> Outcome<bool> {
-        let Self(console) = self;
+        let console = &mut self.console;
         let end_ms = now_ms() + span_ms;
         while !console.game.is_over() && now_ms() < end_ms {
+            let start_ms = (!console.game.is_loading()).then(now_ms);
             console.tick(&[]).map_err(to_js)?;
             if console.game.options().draw_all {
                 console.draw().map_err(to_js)?;
             }
+            self.playing_ms += start_ms.map_or(0.0, |start_ms| now_ms() - start_ms);
         }
         Ok(console.game.is_over())
     }
 
+    /// The time that [`Self::play_for`] has spent on ticks and their frames, and not on loading.
+    pub fn playing_ms(&self) -> f64 {
+        self.playing_ms
+    }
+
     /// Draws the last frame, and returns the report.
     pub fn finish(&mut self) -> Outcome<String> {
-        let Self(console) = self;
+        let console = &mut self.console;
         if !console.game.options().draw_all {
             console.draw().map_err(to_js)?;
         }
@@ -45,10 +58,14 @@ impl ScriptedRun {
     }
 
     pub fn view(&self) -> String {
-        self.0.game.settings().view.key().into()
+        self.console.game.settings().view.key().into()
     }
 
     pub fn copy_screens(&self, top: &Uint8ClampedArray, bottom: &Uint8ClampedArray) {
-        CanvasWriter::default().copy(&self.0, self.0.game.settings().view, [top, bottom]);
+        CanvasWriter::default().copy(
+            &self.console,
+            self.console.game.settings().view,
+            [top, bottom],
+        );
     }
 }
