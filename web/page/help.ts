@@ -6,7 +6,7 @@ import { element } from "./ui/dom";
 type Rows = [control: string, job: string][];
 
 const TOUCH: Rows = [
-  ["Round pad", "Steer, or walk"],
+  ["Circle Pad", "Steer, or walk"],
   ["A", "Fire, open, choose"],
   ["X, B", "Throttle ahead, astern. B also goes back"],
   ["Y", "Key morse: a tap is a dot, and a longer press a dash"],

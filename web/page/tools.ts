@@ -8,7 +8,7 @@ import { type Notice, showNotice } from "./ui/notices";
 import { addTool } from "./ui/toolbar";
 
 const STEREO_VIEWS: Partial<Record<string, string>> = {
-  anaglyph: "Red and cyan glasses",
+  anaglyph: "Red and cyan",
   "side-by-side": "Side by side",
 };
 
@@ -28,7 +28,7 @@ function addViewTools(player: Player): void {
       notice?.dismiss();
       if (name === undefined) return;
       const actions = [step("Less", -1), step("More", 1)];
-      notice = showNotice(`${name}: ${Math.round(game.slider() * 100)}% depth`, { actions });
+      notice = showNotice(`${name}\nDepth ${Math.round(game.slider() * 100)}%`, { actions });
     });
   };
   const step = (label: string, notches: number): { label: string; onPress: () => void } => ({

@@ -65,7 +65,7 @@ const ARRANGEMENTS: ((pieces: Pieces) => Box<Piece>)[] = [
       column(
         p.bottom,
         spring(),
-        row(column(row(p.LR, p.R), row(p.menu, p.START)), spring(), p.face),
+        row(spring(2), column(row(p.LR, p.R), row(p.menu, p.START)), spring(), p.face, spring()),
         spring(),
       ),
     ),

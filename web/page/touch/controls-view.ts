@@ -18,11 +18,11 @@ export class ControlsView {
   readonly root = element("div", { id: "controls", role: "group", ariaLabel: "Touch controls" });
   private readonly buttons = new Map<ButtonName, HTMLElement>();
   private readonly controls = new Map<Control, HTMLElement>();
-  private readonly knob = element("div", { className: "knob" });
+  /** It bears the name by which the game's hints call it. */
+  private readonly knob = element("div", { className: "knob" }, "Circle\nPad");
 
   constructor() {
-    const stick = { className: "stick", role: "group", ariaLabel: "Circle Pad" };
-    this.controls.set("stick", element("div", stick, this.knob));
+    this.controls.set("stick", element("div", { className: "stick" }, this.knob));
     for (const name of SINGLE_BUTTONS) this.controls.set(name, this.makeButton(name));
     for (const name of ["face", "cross"] as const) {
       const buttons = DIAMONDS[name].map((button) => this.makeButton(button));

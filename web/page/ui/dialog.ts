@@ -56,6 +56,9 @@ export function openDialog(title: string, ...content: Child[]): Dialog {
   });
   document.body.append(dialog);
   dialog.showModal();
+  // Not on a button, which a Space that was meant for the game would press.
+  body.tabIndex = -1;
+  body.focus();
   openDialogs.push(dialog);
   announceChange();
   return { body, closed, close };
