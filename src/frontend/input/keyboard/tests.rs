@@ -45,8 +45,10 @@ fn press_at(layout: &str, letter: char) -> Meanings {
 }
 
 fn active(mode: InputMode, morse: MorseState) -> ActiveKeymap {
-    let mut settings = Settings::default();
-    settings.paddle = true;
+    let settings = Settings {
+        paddle: true,
+        ..Settings::default()
+    };
     let context = InputContext {
         mode,
         morse,
