@@ -95,7 +95,8 @@ impl Mouse {
             }
             DeviceEvent::MouseCaptured(false) => {
                 // A browser lets go on Esc, and never sends that key.
-                if self.captured_at.take().is_some() && self.has_had_time_to_obey(game) {
+                let was_captured = self.captured_at.take().is_some();
+                if was_captured && self.has_had_time_to_obey(game) {
                     send(EventKind::Suspend);
                 }
             }
