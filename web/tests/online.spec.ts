@@ -69,12 +69,15 @@ test("a newcomer follows a link, and finishes a match with a desktop player", as
   expect(await page.evaluate(() => navigator.clipboard.readText())).toBe(link);
   await page.getByRole("button", { name: "Close" }).click();
 
+  // A hidden tab goes on hearing from the server.
+  await game.setHidden(true);
   // The page gets ready last, so the match can't start without either.
   const words = `run --join ${udp} --room den --autopilot --set name=NEMO --set fish=0`;
   const [onDesktop, onPage] = await Promise.all([
     runDesktop(words.split(" ")),
     (async () => {
       await game.waitFor((report) => net(report).names.length === 2);
+      await game.setHidden(false);
       await game.press("Enter");
       return game.waitFor((report) => report.screen === "results");
     })(),

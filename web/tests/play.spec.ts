@@ -52,7 +52,7 @@ test("morse that is keyed during one slow frame keeps its lengths", async ({ gam
     const unitMs = 100;
     let timeStamp = performance.now();
     const key = (type: string, units: number): void => {
-      const event = new KeyboardEvent(type, { code: "KeyM", key: "m" });
+      const event = new KeyboardEvent(type, { code: "KeyY", key: "y" });
       dispatchEvent(Object.defineProperty(event, "timeStamp", { value: timeStamp }));
       timeStamp += units * unitMs;
     };
