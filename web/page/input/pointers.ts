@@ -4,6 +4,8 @@ import type { Player } from "../player";
 
 /** A wheel's notch in each `deltaMode`: pixels, lines and pages. */
 const NOTCH = [100, 3, 1];
+/** A touch any sooner after another would be taken for a bounce, or fall in the same tick. */
+const ROLLOVER_MS = 20;
 
 export function attachPointers(player: Player): void {
   attachMouse(player);
@@ -56,8 +58,16 @@ function attachFingers(player: Player): void {
   addEventListener("pointerdown", (event) => {
     if (event.pointerType === "mouse" || !isOnGame(player, event)) return;
     takeFocus(player, event);
-    down.add(event.pointerId);
-    player.send((game, atMs) => game.finger_down(atMs, event.pointerId, ...pointOf(event)), event);
+    player.send((game, atMs) => {
+      // The console senses one touch, but two thumbs that type overlap: each lifts the one before.
+      const isRollover = player.status.isTyping && down.size > 0;
+      if (isRollover) {
+        for (const id of down) game.finger_up(atMs, id, ...pointOf(event));
+        down.clear();
+      }
+      down.add(event.pointerId);
+      game.finger_down(atMs + (isRollover ? ROLLOVER_MS : 0), event.pointerId, ...pointOf(event));
+    }, event);
   });
   addEventListener("pointermove", (event) => {
     if (!down.has(event.pointerId)) return;
