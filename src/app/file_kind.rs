@@ -2,10 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use crate::app::identity_file;
 use crate::app::server_keys::ServerKey;
+use crate::app::servers::SavedServers;
+use crate::app::{identity_file, mutes, server_keys, settings};
 use crate::base::assets::palette::Palette;
-use crate::base::assets::{Diagnostic, TextFile, top_level_keys};
+use crate::base::assets::{Diagnostic, ListFile, TextFile, top_level_keys};
 use crate::chat::word_filter::WordFilter;
 use crate::net::transport::Fingerprint;
 
@@ -33,7 +34,7 @@ pub enum FileKind {
 const TOML_KINDS: [(FileKind, &str, &str); 16] = {
     use FileKind::{Content, ServerConfig, Settings};
     [
-        (ServerConfig, "message password servers", "name message password servers"),
+        (ServerConfig, "message password servers websockets proxies page", "name message password servers websockets proxies page"),
         (Content("patrol"), "leg refit", ""),
         (Content("maps"), "bases seabed water tour", "seabed water tour bases blocks rocks growth"),
         (Content("rooms"), "walls dado ceiling object", "walls dado ceiling object prop"),
@@ -51,12 +52,38 @@ const TOML_KINDS: [(FileKind, &str, &str); 16] = {
         (Settings, "", "difficulty dof hud fish invert_y gyro stereo shake captions paddle palette_steps governor"),
     ]
 };
+/// The kinds that a data folder holds under one name.
+const NAMED_KINDS: [(FileKind, &str); 9] = [
+    (FileKind::Args, "args.txt"),
+    (FileKind::Bans, "bans.txt"),
+    (FileKind::Identity, identity_file::NAME),
+    (FileKind::Mutes, mutes::NAME),
+    (FileKind::ServerConfig, "server.toml"),
+    (FileKind::ServerKeys, server_keys::NAME),
+    (FileKind::Servers, SavedServers::NAME),
+    (FileKind::Settings, settings::file::NAME),
+    (FileKind::Words, "words.txt"),
+];
 /// Fewer typical keys than this may be chance, in a file that has nothing to do with the game.
 const MIN_TYPICAL_KEYS: usize = 2;
 /// The verbs of a word list that no other text is likely to start every line with.
 const LIST_VERBS: [&str; 3] = ["hide", "exact", "allow"];
 
 impl FileKind {
+    /// The kind that a file's lower-case name settles. The game's own word list has a longer name.
+    pub fn of_name(name: &str) -> Option<Self> {
+        let is_it = |&(kind, known): &(Self, &str)| {
+            name == known || kind == Self::Words && name.ends_with(known)
+        };
+        NAMED_KINDS.into_iter().find(is_it).map(|(kind, _)| kind)
+    }
+
+    /// The name of a data folder's file of this kind, if it can have only one.
+    pub fn name(self) -> Option<&'static str> {
+        let found = NAMED_KINDS.into_iter().find(|(kind, _)| *kind == self);
+        found.map(|(_, name)| name)
+    }
+
     /// The kind of a TOML file that is known to be meant for the game.
     pub fn of_toml(file: &TextFile) -> Result<Self, Diagnostic> {
         let keys = BTreeSet::from_iter(top_level_keys(file)?);

@@ -3,6 +3,7 @@
 
 pub mod bench;
 pub mod career;
+pub mod check;
 pub mod file_kind;
 pub mod game;
 pub mod identity_file;

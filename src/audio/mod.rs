@@ -35,7 +35,7 @@ mod tests;
 mod tone;
 mod voice;
 
-#[cfg(any(test, feature = "cli"))]
+#[cfg(any(test, feature = "frontend"))]
 pub use ambience::AmbienceDef;
 pub use clip::{ClipSynthesizer, Clips};
 #[cfg(any(test, feature = "bench"))]

@@ -64,6 +64,10 @@ impl Inbox {
         &self.filter
     }
 
+    pub fn set_filter(&mut self, filter: WordFilter) {
+        self.filter = filter;
+    }
+
     /// A name, with what is offensive in it hidden.
     pub fn clean_name(&self, name: &PlayerName) -> PlayerName {
         let mut clean = PlayerName::new();

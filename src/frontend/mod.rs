@@ -12,6 +12,7 @@ mod live_play;
 mod resampler;
 mod romfs;
 mod software_console;
+pub mod storage;
 
 pub use crate::audio::TickSamples;
 pub use input::DeviceEvent;

@@ -1,6 +1,8 @@
 // Starts the page: loads the program, and plays what the address asks for.
 
 import { ScriptedRun, WebGame } from "../pkg/halocline_web";
+import { attachFiles } from "./files/attach";
+import { FileStore } from "./files/file-store";
 import { attachDevices } from "./input/devices";
 import { type Launch, parseLaunch } from "./launch";
 import * as messages from "./messages";
@@ -19,13 +21,19 @@ main().catch(messages.showFailure);
 async function main(): Promise<void> {
   const module = await loadProgram();
   const launch = withRoomLink(parseLaunch(location));
+  const { words, script } = launch;
   keepForOfflinePlay();
   if (launch.isScriptedRun) {
-    await playScriptedRun(start(ScriptedRun, launch));
+    await playScriptedRun(start(launch, () => new ScriptedRun(words, script)));
     return;
   }
-  const player = new Player(start(WebGame, launch), new Screens(), new Sound(module));
+  const files = launch.usesPlayerFiles ? await FileStore.open() : undefined;
+  const game = start(launch, () =>
+    files ? WebGame.with_files(words, files.folder) : new WebGame(words, script),
+  );
+  const player = new Player(game, new Screens(), new Sound(module));
   attachDevices(player);
+  if (files) attachFiles(files, player);
   attachSurround(player);
   attachInvite(player, launch.usesPlayerFiles);
   followLaterLinks(player);
@@ -37,9 +45,9 @@ async function main(): Promise<void> {
   messages.hideProgress();
 }
 
-function start<T>(Kind: new (words: string[], script?: string) => T, launch: Launch): T {
+function start<T>(launch: Launch, make: () => T): T {
   try {
-    return new Kind(launch.words, launch.script);
+    return make();
   } catch (error) {
     if (launch.words.length === 0 && launch.script === undefined) throw error;
     throw new messages.PageError(`This link can't be played: ${messages.causeOf(error)}`, false);

@@ -1,8 +1,9 @@
 //! Makes the game that the page's address asks for.
 
 use std::io::{self, ErrorKind};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
+use halocline::frontend::storage::MemoryFolder;
 use halocline::frontend::{SoftwareConsole, read_embedded_romfs};
 use halocline::platform::{Game, Options, Storage};
 
@@ -15,7 +16,17 @@ const SCRIPT_NAME: &str = "script";
 pub fn start(words: Vec<String>, script: Option<String>) -> Outcome<SoftwareConsole> {
     let mut options = Options::parse(words)?;
     options.input = script.is_some().then(|| SCRIPT_NAME.into());
-    let storage = Box::new(LinkStorage { script });
+    start_on(options, Box::new(LinkStorage { script }))
+}
+
+/// The same with the player's files, whose paths are all relative to their folder.
+pub fn start_with_files(words: Vec<String>, folder: &MemoryFolder) -> Outcome<SoftwareConsole> {
+    let mut options = Options::parse(words)?;
+    options.data = Some(PathBuf::new());
+    start_on(options, Box::new(folder.clone()))
+}
+
+fn start_on(options: Options, storage: Box<dyn Storage>) -> Outcome<SoftwareConsole> {
     let network = Box::new(network::new());
     let fresh_seed = js_sys::Date::now() as u64 / 1000;
     let game = Game::new(options, storage, network, fresh_seed)?;

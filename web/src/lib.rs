@@ -9,6 +9,7 @@ mod network;
 mod screens;
 mod scripted_run;
 mod sound_queue;
+mod storage;
 mod web_game;
 
 use std::error::Error;

@@ -5,11 +5,12 @@ use std::time::Duration;
 use halocline::frontend::input::WindowCommand;
 use halocline::frontend::layout::PixelRect;
 use halocline::frontend::{DeviceEvent, LivePlay, SoftwareConsole};
-use halocline::platform::FrameTiming;
+use halocline::platform::{FrameTiming, Game};
 use js_sys::Uint8ClampedArray;
 use wasm_bindgen::prelude::*;
 
 use crate::screens::CanvasWriter;
+use crate::storage::DataFolder;
 use crate::{Outcome, launch, now_ms, to_js};
 
 /// Loading stops this often, for a frame of its progress and for the page's events.
@@ -29,6 +30,19 @@ fn time(ms: f64) -> Duration {
 }
 
 impl WebGame {
+    fn of(mut console: SoftwareConsole) -> Self {
+        Self {
+            play: LivePlay::new(&mut console.game, time(now_ms())),
+            console,
+            writer: CanvasWriter::default(),
+            timing: FrameTiming::default(),
+        }
+    }
+
+    pub(crate) fn game_mut(&mut self) -> &mut Game {
+        &mut self.console.game
+    }
+
     pub(crate) fn handle(&mut self, at_ms: f64, event: DeviceEvent) {
         self.play.handle(time(at_ms), event, &mut self.console.game);
     }
@@ -38,13 +52,11 @@ impl WebGame {
 impl WebGame {
     #[wasm_bindgen(constructor)]
     pub fn new(words: Vec<String>, script: Option<String>) -> Outcome<Self> {
-        let mut console = launch::start(words, script)?;
-        Ok(Self {
-            play: LivePlay::new(&mut console.game, time(now_ms())),
-            console,
-            writer: CanvasWriter::default(),
-            timing: FrameTiming::default(),
-        })
+        launch::start(words, script).map(Self::of)
+    }
+
+    pub fn with_files(words: Vec<String>, folder: &DataFolder) -> Outcome<Self> {
+        launch::start_with_files(words, folder.storage()).map(Self::of)
     }
 
     /// Plays the ticks that are due by this time, or does some loading. Returns their sound.

@@ -1,5 +1,6 @@
 //! Gives each tick to the menus or the scene, and moves between them.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::autosave::{Autosave, SaveState};
@@ -318,22 +319,27 @@ impl Flow {
             }
             GameRequest::WatchReplay(index) => {
                 let path = services.replays.listed()[index].path.clone();
-                match services.replays.open(&*services.storage, path) {
-                    Ok((replay, bundle)) => {
-                        self.change_scene(Scene::Bundled, Vec::new(), services);
-                        self.loader.set_replay(replay, bundle);
-                    }
-                    Err(error) => {
-                        let notice = services.profile.describe_error(&error);
-                        services.profile.notify_now(notice);
-                    }
-                }
+                self.watch_replay(path, services);
             }
             GameRequest::SaveReplay => self.replay_saver.save(&mut self.loader, services),
             GameRequest::Leave => {
                 let mut pages = vec![Page::Title];
                 pages.extend(leaving::page_to_return_to(self, services));
                 self.change_scene(Scene::Title, pages, services);
+            }
+        }
+    }
+
+    /// Starts to load a replay, or says why it can't.
+    pub fn watch_replay(&mut self, path: PathBuf, services: &mut Services) {
+        match services.replays.open(&*services.storage, path) {
+            Ok((replay, bundle)) => {
+                self.change_scene(Scene::Bundled, Vec::new(), services);
+                self.loader.set_replay(replay, bundle);
+            }
+            Err(error) => {
+                let notice = services.profile.describe_error(&error);
+                services.profile.notify_now(notice);
             }
         }
     }

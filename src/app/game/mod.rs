@@ -8,6 +8,7 @@
 //! | [`mouse_use`] | Says what there is for a mouse to do |
 //! | [`hints`] | Says which keys work on the screen that is shown, and names them |
 //! | [`online`], [`watching`] | Follow a room into each match and out again, with a seat or without |
+//! | [`changed_files`] | Takes in files that a front end has put in the data folder |
 //! | [`flow`] | Gives each tick to the menus or the scene, and moves between them |
 //! | [`leaving`], [`shipyard`] | What leaving a scene loses and leads to, and the shipyard's preview |
 //! | [`patrol`] | Carries a patrol from scene to scene |
@@ -22,6 +23,7 @@
 
 mod autosave;
 mod career_watch;
+mod changed_files;
 mod draw;
 mod flow;
 mod hints;
@@ -55,7 +57,7 @@ use crate::app::input::keymap::{Device, InputContext};
 use crate::app::input::{Event, EventKind};
 use crate::app::options::Options;
 use crate::app::report::Report;
-use crate::app::screens::{Menus, Page, SeaScreen};
+use crate::app::screens::{Menus, Page, SeaScreen, UnsavedProgress};
 use crate::app::second_core::SecondCore;
 use crate::app::settings::Settings;
 use crate::app::timing::FrameTiming;
@@ -67,6 +69,8 @@ use crate::gpu::frame::{Frame, FrameCost};
 use crate::net::transport::Network;
 use crate::render::boids::School;
 use crate::sim::combat::PLAYER;
+use crate::sim::mission::Scene;
+pub use changed_files::Destination;
 use draw::FrameComposer;
 use flow::Flow;
 use hints::Hints;
@@ -263,6 +267,39 @@ impl Game {
         self.flow.replay_saver.write_held(&mut self.services);
         self.flow.patrol.keep(&mut self.services);
         self.services.profile.close(&*self.services.storage);
+    }
+
+    /// Reads the player's settings, lists and key again. Call [`close`](Self::close) before they change.
+    pub fn reload_files(&mut self) {
+        if let Err(diagnostic) = changed_files::reload(&mut self.services) {
+            self.services.profile.notify_errors(&diagnostic);
+        }
+    }
+
+    /// Reads the save again, in place of the progress so far. Only the title can take that.
+    pub fn reload_progress(&mut self) {
+        self.services.profile.load_progress(&*self.services.storage);
+    }
+
+    /// Leaves the scene, and any room, without asking.
+    pub fn go_to(&mut self, destination: Destination) {
+        self.school.recall(&mut self.flow.loader);
+        changed_files::go_to(destination, &mut self.flow, &mut self.services);
+    }
+
+    /// Whether the game would ask before it let the player quit.
+    pub fn has_unsaved_play(&self) -> bool {
+        !self.flow.has_ended
+            && leaving::unsaved(&self.flow, &self.services) != UnsavedProgress::Nothing
+    }
+
+    /// Whether [`go_to`](Self::go_to) would cost the player a sortie or a room.
+    pub fn is_busy(&self) -> bool {
+        self.has_unsaved_play() || self.is_online()
+    }
+
+    pub fn is_idle_at_title(&self) -> bool {
+        self.flow.loader.scene == Scene::Title && !self.is_busy()
     }
 
     /// Shows the player a notice, after any that are waiting.

@@ -23,7 +23,7 @@ const MAX_NOTICES: usize = 256;
 /// The screen shows this many of a file's errors, and then says that there are more.
 const SHOWN_ERRORS_PER_FILE: usize = 4;
 /// The first game in a data folder locks this file for as long as it runs, so that a second knows.
-const GAME_LOCK: &str = ".game.lock";
+pub const GAME_LOCK: &str = ".game.lock";
 const SHARED_FOLDER_NOTICE: &str = "Another game is using this data folder. The progress of both is kept: \
     each takes in the other's when it saves. Online, this one has a key of its own until you quit.";
 const TEMPORARY_KEY: &str = "Until you quit, you have a temporary key online.";
@@ -98,23 +98,43 @@ impl Profile {
         for (key, value) in &options.set {
             profile.settings.set(key, value).map_err(Diagnostic::new)?;
         }
-        if let Some(folder) = folder {
-            // Otherwise a save that another game is writing would look damaged.
-            let _turn = write_lock(storage, folder);
-            let found = SaveSlots::open(storage, folder);
-            profile.career = Career::new(&found.progress.logbook);
-            profile.progress = found.progress;
-            profile.slots = found.slots;
-            found
-                .notice
-                .into_iter()
-                .for_each(|notice| profile.notify(notice));
-        }
+        profile.load_progress(storage);
         diagnostic
             .iter()
             .for_each(|diagnostic| profile.notify_errors(diagnostic));
         profile.servers = profile.read_list::<SavedServers>(storage).0;
         Ok(profile)
+    }
+
+    /// Reads the latest save, in place of the progress so far.
+    pub fn load_progress(&mut self, storage: &dyn Storage) {
+        let Some(folder) = self.folder() else {
+            return;
+        };
+        // Otherwise a save that another game is writing would look damaged.
+        let _turn = write_lock(storage, folder);
+        let found = SaveSlots::open(storage, folder);
+        self.career = Career::new(&found.progress.logbook);
+        self.progress = found.progress;
+        self.slots = found.slots;
+        found.notice.into_iter().for_each(|it| self.notify(it));
+    }
+
+    /// Reads the settings and the servers again, and returns the folder's key if it is this game's
+    /// to use. Call [`Self::close`] before the files change.
+    pub fn reload(&mut self, storage: &dyn Storage, options: &Options) -> Option<Identity> {
+        let folder = self.folder.clone()?;
+        let (written, diagnostic) = settings::file::read(storage, &folder);
+        self.settings = written.clone();
+        self.chosen = written.clone();
+        self.written = written;
+        for (key, value) in &options.set {
+            // They were found good when the profile was opened.
+            _ = self.settings.set(key, value);
+        }
+        diagnostic.iter().for_each(|it| self.notify_errors(it));
+        self.servers = self.read_list::<SavedServers>(storage).0;
+        (identity_file::read(storage, &folder).ok()?).filter(|_| !self.is_shared)
     }
 
     /// The key that the player is known by: their folder's, or else one made of `entropy`. A second

@@ -11,7 +11,7 @@ pub const EXTENSION: &str = "replay";
 /// A file is written under this name, which no list shows, and renamed once it is whole.
 const PARTIAL: &str = ".saving.part";
 /// A folder holds no more, so that it can always be listed.
-const MAX_REPLAYS: usize = 1000;
+pub const MAX_REPLAYS: usize = 1000;
 const MAX_STEM_CHARS: usize = 24;
 
 pub fn has_extension(path: &Path) -> bool {

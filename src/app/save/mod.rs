@@ -14,16 +14,16 @@ mod tests;
 pub use logbook::{Best, Logbook, Quickest, Total};
 pub use patrols::{SAVED_PATROLS, SavedPatrols};
 pub use progress::{HIGH_SCORES, ItemKind, Progress, Record, SAVED_HEISTS};
-pub use slots::SaveSlots;
+pub use slots::{SaveSlots, is_slot_name};
 
 pub fn is_save(bytes: &[u8]) -> bool {
     bytes.starts_with(envelope::MAGIC)
 }
 
-/// Says why the game could not use some bytes as a save, if it couldn't.
-pub fn validate(bytes: &[u8]) -> Result<(), &'static str> {
+/// A save's serial and progress, or why the game could not use it.
+pub fn decode(bytes: &[u8]) -> Result<(u64, Progress), &'static str> {
     match envelope::decode(bytes) {
-        envelope::DecodedSave::Valid(..) => Ok(()),
+        envelope::DecodedSave::Valid(serial, progress) => Ok((serial, *progress)),
         envelope::DecodedSave::Newer => Err("is a save of a later version of the game"),
         envelope::DecodedSave::Damaged => Err("is damaged, or is not a save"),
     }

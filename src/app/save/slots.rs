@@ -40,6 +40,11 @@ fn name(pair: u8, side: usize) -> String {
     format!("save-{pair}{}.bin", ['a', 'b'][side])
 }
 
+/// Whether the game saves under this name.
+pub fn is_slot_name(file: &str) -> bool {
+    file.starts_with("save-") && (1..=PAIRS).any(|pair| (0..2).any(|side| name(pair, side) == file))
+}
+
 /// What is in a pair of files.
 #[derive(Default)]
 struct Pair {
@@ -202,6 +207,29 @@ impl SaveSlots {
         }
         self.adopt((serial, self.side, progress.clone()));
         Ok(())
+    }
+
+    /// Saves other progress in a folder whose writes can't fail, as the next after its latest.
+    pub fn overwrite(storage: &dyn Storage, folder: &Path, progress: &Progress) {
+        if let Some(mut slots) = Self::open(storage, folder).slots {
+            _ = slots.save(storage, &mut progress.clone());
+        }
+    }
+
+    /// Adds to such a folder what a copy of it has gained between `before` and `after`. The new
+    /// save is later than both, so that a game on either takes it in.
+    pub fn merge_copy(
+        storage: &dyn Storage,
+        folder: &Path,
+        before: &dyn Storage,
+        after: &dyn Storage,
+    ) {
+        let [theirs, base, mut ours] = [storage, before, after].map(|it| Self::open(it, folder));
+        ours.progress.merge(&base.progress, &theirs.progress);
+        if let Some(mut slots) = theirs.slots {
+            slots.serial = slots.serial.max(ours.slots.map_or(0, |it| it.serial));
+            _ = slots.save(storage, &mut ours.progress);
+        }
     }
 
     fn merge_other_saves(

@@ -36,16 +36,9 @@ impl Comms {
         profile: &mut Profile,
         session: NetSession,
     ) -> Result<Self, Diagnostic> {
-        let mut filter = WordFilter::load(storage)?;
-        if let Some(diagnostic) = profile
-            .folder()
-            .and_then(|folder| filter.add_custom_words(storage, folder))
-        {
-            profile.notify_errors(&diagnostic);
-        }
         Ok(Self {
             key: MorseKey::default(),
-            inbox: Inbox::new(filter),
+            inbox: Inbox::new(Self::load_filter(storage, profile)?),
             sent: None,
             mutes: profile.read_list(storage),
             captains: Vec::new(),
@@ -53,6 +46,29 @@ impl Comms {
             known_servers: KnownServers::load(storage, profile),
             connect_requests: Vec::new(),
         })
+    }
+
+    fn load_filter(storage: &dyn Storage, profile: &mut Profile) -> Result<WordFilter, Diagnostic> {
+        let mut filter = WordFilter::load(storage)?;
+        if let Some(diagnostic) = profile
+            .folder()
+            .and_then(|folder| filter.add_custom_words(storage, folder))
+        {
+            profile.notify_errors(&diagnostic);
+        }
+        Ok(filter)
+    }
+
+    /// Reads the player's words, mutes and servers' keys again.
+    pub fn reload(
+        &mut self,
+        storage: &dyn Storage,
+        profile: &mut Profile,
+    ) -> Result<(), Diagnostic> {
+        self.inbox.set_filter(Self::load_filter(storage, profile)?);
+        self.mutes = profile.read_list(storage);
+        self.known_servers.reload(storage, profile);
+        Ok(())
     }
 
     /// Comms for a player with no files, on loopback only.

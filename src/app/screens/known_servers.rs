@@ -21,6 +21,10 @@ impl KnownServers {
         }
     }
 
+    pub fn reload(&mut self, storage: &dyn Storage, profile: &mut Profile) {
+        self.keys = profile.read_list(storage);
+    }
+
     pub fn key(&self, address: &str) -> Option<&ServerKey> {
         self.keys.get(address)
     }

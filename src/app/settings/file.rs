@@ -6,7 +6,7 @@ use super::Settings;
 use super::parse::SettingsFile;
 use crate::base::assets::{Diagnostic, Storage, TextFile, edit_text_file, read_edited_text};
 
-const NAME: &str = "settings.toml";
+pub const NAME: &str = "settings.toml";
 
 /// The settings in a folder, or the defaults where it has none that are good, and what is wrong.
 pub fn read(storage: &dyn Storage, folder: &Path) -> (Settings, Option<Diagnostic>) {

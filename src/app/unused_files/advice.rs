@@ -203,17 +203,7 @@ impl<'a> FolderEntry<'a> {
             return self.top_file_advice(self.top_file()?);
         };
         match kind {
-            FileKind::InputScript => None,
             FileKind::Palette => self.palette_advice(),
-            FileKind::Settings => self.top_file_advice("settings.toml"),
-            FileKind::Words => self.top_file_advice("words.txt"),
-            FileKind::Servers => self.top_file_advice("servers.txt"),
-            FileKind::Identity => self.top_file_advice(identity_file::NAME),
-            FileKind::Mutes => self.top_file_advice(mutes::NAME),
-            FileKind::ServerKeys => self.top_file_advice(server_keys::NAME),
-            FileKind::ServerConfig => self.top_file_advice("server.toml"),
-            FileKind::Bans => self.top_file_advice("bans.txt"),
-            FileKind::Args => self.top_file_advice("args.txt"),
             FileKind::Content(folder) => {
                 // A model and a prop differ only by a `name`, so either folder will do.
                 let is_either = has("models props", folder) && has("models props", &self.folder);
@@ -223,6 +213,7 @@ impl<'a> FolderEntry<'a> {
                     (self.extension != "toml").then(|| format!("call it `{}.toml`", self.stem));
                 unused([moving, naming])
             }
+            _ => self.top_file_advice(kind.name()?),
         }
     }
 

@@ -235,6 +235,13 @@ impl NetSession {
         self.remote.new_key.take()
     }
 
+    /// Changes the player's key, unless they are online.
+    pub fn set_identity(&mut self, identity: Identity) {
+        if self.is_idle() {
+            self.connections.identity = identity;
+        }
+    }
+
     /// The player's own key.
     pub fn fingerprint(&self) -> Fingerprint {
         self.connections.identity.fingerprint()

@@ -99,3 +99,9 @@ pub fn report(game: &Game) -> Value {
 pub fn menu_text(game: &Game) -> String {
     game.flow.menus.as_ref().unwrap().text()
 }
+
+/// The key that the player would be known by online.
+#[cfg(test)]
+pub fn fingerprint(game: &Game) -> crate::net::transport::Fingerprint {
+    game.services.comms.session.fingerprint()
+}

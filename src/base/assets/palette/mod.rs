@@ -15,6 +15,8 @@ use super::{
     resolve_path,
 };
 
+pub use text::starts_as_paint_net;
+
 pub type Rgb = [u8; 3];
 
 /// The extensions of a palette's file, in the order in which a player's are looked for.
@@ -149,7 +151,7 @@ pub fn is_palette(storage: &dyn Storage, path: &Path) -> bool {
     if ending != "txt" || folder.eq_ignore_ascii_case("palettes") {
         return EXTENSIONS.contains(&ending.as_str());
     }
-    read_text(storage, path).is_ok_and(|file| text::starts_as_paint_net(&file))
+    read_text(storage, path).is_ok_and(|file| starts_as_paint_net(&file))
 }
 
 /// The files in the player's `palettes/`. If the folder is too full to list, the known names are

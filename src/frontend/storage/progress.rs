@@ -1,0 +1,48 @@
+//! The files of a save, taken together as the player's progress.
+
+use std::path::Path;
+
+use super::memory_folder::root;
+use super::{MemoryFolder, backup};
+use crate::app::game::{Destination, Game};
+use crate::app::save::{Progress, SaveSlots};
+
+/// Stands for all the files of a save, where a path is wanted.
+pub const PATH: &str = "progress";
+
+/// The progress that a game would start with, unless nothing has been played.
+pub fn read(folder: &MemoryFolder) -> Option<Progress> {
+    Some(SaveSlots::open(folder, root()).progress).filter(|it| *it != Progress::default())
+}
+
+/// Enough to tell one save from another.
+pub fn describe(progress: &Progress) -> String {
+    let logbook = &progress.logbook;
+    let missions = match progress.missions_won() {
+        1 => "1 mission".into(),
+        count => format!("{count} missions"),
+    };
+    format!(
+        "{}, {} experience, {missions} won, {} salvage",
+        logbook.rank().title(),
+        logbook.experience(),
+        progress.salvage,
+    )
+}
+
+/// Keeps the progress as a backup, and has the game go on from its title with other progress.
+pub fn replace(folder: &MemoryFolder, game: &mut Game, progress: &Progress) {
+    // Leaving a scene may write to the old save.
+    game.go_to(Destination::Title);
+    game.close();
+    if let Some(old) = read(folder) {
+        SaveSlots::overwrite(folder, Path::new(&backup::next_folder(folder)), &old);
+    }
+    // Into both files, or a fault in one would bring back the old progress.
+    for _ in 0..2 {
+        SaveSlots::overwrite(folder, root(), progress);
+    }
+    game.reload_progress();
+    // The title shows the player's own boat.
+    game.go_to(Destination::Title);
+}
