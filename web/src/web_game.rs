@@ -96,6 +96,9 @@ impl WebGame {
         // The governor takes the processors to work side by side. Here the GPU must wait for the
         // CPU, so it is charged with the whole frame.
         timing.gpu_ms = timing.tick_ms + (now_ms() - start_ms) as f32 + showing_ms;
+        // It sheds fish only for the CPU, though they cost a software GPU dearly. Charged with half
+        // the frame, the CPU gives them up to keep 30 frames a second.
+        timing.submit_ms = (timing.gpu_ms / 2.0 - timing.cpu_ms()).max(0.0);
         self.console.game.record_timing(&timing);
         Ok(true)
     }
