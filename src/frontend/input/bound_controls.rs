@@ -32,7 +32,16 @@ struct Held {
     /// What it was pressed for. It does nothing while that action does not work, so that the press
     /// which closes a menu does not go on to fire.
     job: Option<(KeyAction, Control)>,
+    /// Whether that action has stopped working since. Only a movement starts again without a new
+    /// press: the key that climbs a ladder must not climb back when the next floor has loaded.
+    is_spent: bool,
     ticks: u32,
+}
+
+impl Held {
+    fn live_job(&self) -> Option<(KeyAction, Control)> {
+        self.job.filter(|_| !self.is_spent)
+    }
 }
 
 #[derive(Default)]
@@ -53,12 +62,15 @@ impl BoundControls {
     /// Follows the screen that is shown, and the player's settings.
     pub fn refresh(&mut self, game: &Game) {
         let has_changed = self.active.refresh(game.input_context(), game.settings());
-        if !has_changed || !self.mode().is_play() {
+        if !has_changed {
             return;
         }
-        // A player who leans on W through a cutscene or a menu moves as soon as they can.
+        let is_play = self.mode().is_play();
         for held in &mut self.held {
-            if held.job.is_none_or(|(action, _)| is_movement(action)) {
+            if let Some((action, control)) = held.job.filter(|it| !is_movement(it.0)) {
+                held.is_spent |= self.active.output(action, control).is_none();
+            } else if is_play {
+                // A player who leans on W through a cutscene or a menu moves as soon as they can.
                 let job = job_of(&self.active, &held.meanings);
                 held.job = job.filter(|&(action, _)| is_movement(action)).or(held.job);
             }
@@ -84,6 +96,7 @@ impl BoundControls {
             source,
             meanings,
             job,
+            is_spent: false,
             ticks: 0,
         });
         self.act_at_once(job?, send)
@@ -136,7 +149,7 @@ impl BoundControls {
         for held in &mut self.held {
             held.ticks += 1;
             let output = held
-                .job
+                .live_job()
                 .and_then(|(action, it)| self.active.output(action, it));
             if let Some(Output::Zoom(notches)) = output
                 && held.ticks % ZOOM_REPEAT_TICKS == 0
@@ -164,7 +177,7 @@ impl BoundControls {
             }
         };
         let notch = (self.notches.first().copied()).filter(|_| self.notch_ticks > 0);
-        for (action, control) in self.held.iter().filter_map(|it| it.job).chain(notch) {
+        for (action, control) in self.held.iter().filter_map(Held::live_job).chain(notch) {
             match self.active.output(action, control) {
                 Some(Output::Button(button)) => devices.held |= button,
                 Some(Output::FreeLook) => devices.is_free_looking = true,
