@@ -11,6 +11,7 @@ use crate::base::controls::{ControlName, Directions};
 /// What stands for the control of an action that has none.
 const UNBOUND: &str = "(unbound)";
 const CIRCLE_PAD: &str = "Circle Pad";
+const MOUSE_OR: &str = "the mouse or ";
 
 /// A name in pieces, as `A`, ` / ` and `D`. The rest are empty.
 type Parts = [&'static str; 7];
@@ -249,6 +250,8 @@ impl KeyNames {
             Directions::Aim if has_mouse => parts(["Mouse, ", self.zoom()]),
             Directions::Steer | Directions::Aim => (self.cluster(helm.map(Some)))
                 .unwrap_or([left, " / ", right, ", ", rise, " / ", dive]),
+            Directions::Turn if has_mouse => parts([MOUSE_OR, left, " / ", right]),
+            Directions::Depth if has_mouse => parts([MOUSE_OR, rise, " / ", dive]),
             Directions::Turn => (self.cluster([None, Some(SteerLeft), None, Some(SteerRight)]))
                 .unwrap_or(parts([left, " / ", right])),
             Directions::Depth => (self.cluster([Some(Rise), None, Some(Dive), None]))
@@ -331,7 +334,7 @@ mod tests {
         );
         assert_eq!(
             spelt(Device::Mouse, &[]),
-            "Left mouse; A / D; Space / C; Mouse; P; Enter"
+            "Left mouse; the mouse or A / D; the mouse or Space / C; Mouse; P; Enter"
         );
         assert_eq!(
             spelt(Device::PlayStation, &[]),
@@ -344,8 +347,8 @@ mod tests {
             ("button_fire", "L"),
         ];
         assert_eq!(
-            spelt(Device::Mouse, &changed),
-            "P; A / D; Arrow keys; Mouse; (unbound); Enter"
+            spelt(Device::Keyboard, &changed),
+            "P; A / D; Arrow keys; I J K L; (unbound); Enter"
         );
     }
 

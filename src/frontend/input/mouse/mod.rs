@@ -12,6 +12,7 @@ use super::drag_stick::DragStick;
 use super::stylus::{Pointer, Stylus};
 use crate::app::game::MouseUse;
 use crate::app::input::MouseState;
+use crate::app::input::keymap::InputMode;
 use crate::app::platform::{EventKind, Game};
 use crate::base::maths::TICKS_PER_SECOND;
 use crate::frontend::layout::WindowLayout;
@@ -49,8 +50,8 @@ pub struct Mouse {
     /// What is left of its motion, in fractions of a count.
     remainder: [f64; 2],
     preference: Preference,
-    /// The ticks at which the window was asked for the mouse, at which it got it, and at which the
-    /// pointer last moved over the top screen.
+    /// The ticks at which the window was asked for the mouse, at which it got it (or a cutscene
+    /// then ended), and at which the pointer last moved over the top screen.
     wanted_at: Option<u32>,
     captured_at: Option<u32>,
     hovered_at: Option<u32>,
@@ -133,6 +134,11 @@ impl Mouse {
             MouseUse::Point | MouseUse::Orbit => false,
         };
         self.wanted_at = is_wanted.then(|| self.wanted_at.unwrap_or(now));
+        // A cutscene shows no advice, and so must not use up its time.
+        if self.reported == MouseState::Grabbed && game.input_context().mode == InputMode::Cutscene
+        {
+            self.captured_at = self.captured_at.and(Some(now));
+        }
         let is_within = |since: Option<u32>, ticks| since.is_some_and(|since| now - since < ticks);
         let is_offered = mouse_use == MouseUse::Look
             && is_within(self.hovered_at, OFFER_TICKS)

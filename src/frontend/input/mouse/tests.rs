@@ -89,6 +89,22 @@ fn the_click_that_captures_does_not_fire_and_the_next_one_does() {
 }
 
 #[test]
+fn how_to_free_the_mouse_is_still_told_after_the_cutscene_in_which_it_was_captured() {
+    let mut rig = Rig::new("--scene mission-1");
+    rig.click(TOP);
+    let mut ticks = 0;
+    while rig.game.input_context().mode == InputMode::Cutscene {
+        rig.wait(1);
+        ticks += 1;
+    }
+    assert!(ticks > ADVICE_TICKS / 2, "{ticks}");
+    rig.wait(ADVICE_TICKS - 2);
+    assert_eq!(rig.mouse.reported, MouseState::Grabbed);
+    rig.wait(4);
+    assert_eq!(rig.mouse.reported, MouseState::Captured);
+}
+
+#[test]
 fn menus_free_the_mouse_and_play_takes_it_back_unless_the_player_has_freed_it() {
     let mut rig = Rig::new("--scene reef");
     rig.press("START");
