@@ -162,7 +162,7 @@ impl LivePlay {
             view: self.layout.view,
             slider: game.settings().slider.unwrap_or(self.slider()),
             is_typing: game.is_typing(),
-            wants_mouse: self.mapper.wants_mouse(game),
+            wants_mouse: self.mapper.wants_mouse(),
         }
     }
 

@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use super::Settings;
 use super::parse::SettingsFile;
+use super::{Settings, old_buttons};
 use crate::base::assets::{Diagnostic, Storage, TextFile, edit_text_file, read_edited_text};
 
 pub const NAME: &str = "settings.toml";
@@ -23,7 +23,8 @@ pub fn write(
     changes: &[(&str, String)],
 ) -> Result<(), Diagnostic> {
     edit_text_file(storage, folder, NAME, "version = 1\n", |file| {
-        (changes.iter()).try_for_each(|(key, value)| edit(file, key, value))
+        let kept = old_buttons::lines_to_add(&SettingsFile::parse(file), changes);
+        (kept.iter().chain(changes)).try_for_each(|(key, value)| edit(file, key, value))
     })
 }
 

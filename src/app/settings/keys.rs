@@ -1,12 +1,17 @@
-//! The `key_ACTION` and `pad_ACTION` settings: lists of names such as `"Left mouse, F"`.
+//! The `key_ACTION` and `pad_ACTION` settings: lists of names such as `"Left mouse, F"`. And
+//! `keyboard`, which says what their defaults are called.
 
-use super::values::or_list;
-use crate::app::input::keymap::{BindError, Control, ControlKind, KeyAction, Keymap};
+use super::values::{OneOf, Values, or_list};
+use crate::app::input::keymap::{
+    BindError, Control, ControlKind, KeyAction, KeyboardLayout, Keymap,
+};
 use crate::base::assets::{help_text, is_blank, is_double_quote, is_single_quote};
 use crate::base::unicode::composed;
 
 const DEFAULT: &str = "default";
 const NONE: &str = "none";
+const KEYBOARD: &str = "keyboard";
+const LAYOUTS: OneOf<KeyboardLayout> = OneOf(&KeyboardLayout::ALL, KeyboardLayout::name);
 
 /// The list that a key of the settings stands for.
 fn list_of(key: &str) -> Option<(KeyAction, ControlKind)> {
@@ -17,8 +22,11 @@ fn lists() -> impl Iterator<Item = (KeyAction, ControlKind)> {
     (KeyAction::ALL.into_iter()).flat_map(|action| ControlKind::ALL.map(|kind| (action, kind)))
 }
 
-/// Gives an action the controls that `value` names. None if `key` is not meant for an action.
+/// Gives an action the controls that `value` names. None if `key` is not meant for the keymap.
 pub fn set(keymap: &mut Keymap, key: &str, value: &str) -> Option<Result<(), String>> {
+    if key == KEYBOARD {
+        return Some(LAYOUTS.read(key, value).map(|it| keymap.layout = it));
+    }
     let name = key.strip_prefix("key_").or(key.strip_prefix("pad_"))?;
     let Some((action, kind)) = list_of(key) else {
         return Some(Err(format!(
@@ -74,6 +82,12 @@ fn read_controls(key: &str, kind: ControlKind, value: &str) -> Result<Vec<Contro
     if list == "," {
         return Ok(vec![read_control(key, kind, list)?]);
     }
+    // In an array a quoted comma would otherwise be read as two Quote keys.
+    if array.is_some() && list.split(',').any(|it| matches!(it.trim(), "\"" | "'")) {
+        return Err(format!(
+            "`{key}` has a comma in quotes: call that key Comma"
+        ));
+    }
     (list.split(','))
         .map(|name| unquoted(name.trim_matches(is_blank)))
         .filter(|name| !name.is_empty() && !name.eq_ignore_ascii_case(NONE))
@@ -117,11 +131,13 @@ pub fn changes(new: &Keymap, old: &Keymap) -> Vec<(&'static str, String)> {
             (action.setting_key(kind), format!("\"{value}\""))
         })
     };
-    lists().filter_map(change).collect()
+    let layout = (LAYOUTS.to_toml(&new.layout)).filter(|_| new.layout != old.layout);
+    let layout = layout.map(|value| (KEYBOARD, value));
+    lists().filter_map(change).chain(layout).collect()
 }
 
-/// For `--help`: each of the two kinds of setting, with its help text.
-pub fn usage() -> [[String; 2]; 2] {
+/// For `--help`: each kind of setting, with its help text.
+pub fn usage() -> [[String; 2]; 3] {
     let actions = or_list(KeyAction::ALL.map(KeyAction::name));
     let [keys, buttons] = ControlKind::ALL.map(ControlKind::slots);
     [
@@ -136,6 +152,11 @@ pub fn usage() -> [[String; 2]; 2] {
             format!(
                 "Up to {buttons} controls of a gamepad, as \"RT, Left stick up\", for the same actions."
             ),
+        ],
+        [
+            format!("{KEYBOARD}={}", LAYOUTS.usage()),
+            "Keeps the default keys in their places. Until a key is bound, the game finds it out."
+                .into(),
         ],
     ]
 }
@@ -200,6 +221,10 @@ mod tests {
             (
                 "pad_fire = \"Space\"",
                 "`pad_fire` names `Space`, which is no gamepad button",
+            ),
+            (
+                "key_fire = [\"F\", \",\"]",
+                "`key_fire` has a comma in quotes",
             ),
             (
                 "key_shoot = \"F\"",

@@ -5,6 +5,7 @@
 
 pub mod file;
 mod keys;
+mod old_buttons;
 mod parse;
 mod table;
 mod values;

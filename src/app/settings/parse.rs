@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use toml::de::DeValue;
 
-use super::{Settings, keys};
+use super::{Settings, keys, old_buttons};
 use crate::app::input::keymap::Keymap;
 use crate::base::assets::{
     Diagnostic, Diagnostics, FormatVersion, TextFile, is_blank, is_double_quote, is_single_quote,
@@ -86,6 +86,29 @@ impl SettingsFile {
             newer_version: later,
         }
     }
+
+    /// What its lines come to.
+    pub fn settings(&self) -> Settings {
+        let as_written = self.settings_with(Keymap::default());
+        if old_buttons::is_old(self) {
+            self.settings_with(old_buttons::keymap(&as_written))
+        } else {
+            as_written
+        }
+    }
+
+    /// What its lines make of the defaults, with this keymap to start from.
+    pub fn settings_with(&self, keymap: Keymap) -> Settings {
+        let mut settings = Settings {
+            keymap,
+            ..Settings::default()
+        };
+        for entry in &self.entries {
+            // Each was validated when the file was parsed.
+            let _ = entry.apply(&mut settings);
+        }
+        settings
+    }
 }
 
 /// The name of the table that a line opens, with its brackets.
@@ -146,12 +169,7 @@ impl Settings {
     /// default.
     pub fn parse(file: &TextFile) -> (Self, Option<Diagnostic>) {
         let contents = SettingsFile::parse(file);
-        let mut settings = Self::default();
-        for entry in &contents.entries {
-            // Each was validated when the file was parsed.
-            let _ = entry.apply(&mut settings);
-        }
-        (settings, contents.diagnostic)
+        (contents.settings(), contents.diagnostic)
     }
 }
 

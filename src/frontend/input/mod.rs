@@ -69,12 +69,15 @@ impl InputMapper {
         layout: &WindowLayout,
         mut send: impl FnMut(EventKind),
     ) -> Option<WindowCommand> {
+        if let DeviceEvent::KeyDown(key) = &event {
+            follow_layout(key, game);
+        }
         self.bound.refresh(game);
         let mut command = None;
         let is_used_up = self.mouse.handle(&event, game, layout, &mut send);
         match event {
             _ if is_used_up => {}
-            DeviceEvent::KeyDown(key) => command = self.press_key(key, &mut send),
+            DeviceEvent::KeyDown(key) => command = self.press_key(key, game, &mut send),
             DeviceEvent::KeyUp(code) => self.bound.release(&Source::Key(code)),
             DeviceEvent::Text(text) => type_text(&text, &mut send),
             // A free mouse's click beside a menu only brings the window forward.
@@ -128,7 +131,7 @@ impl InputMapper {
     }
 
     /// Whether the window should capture the mouse.
-    pub fn wants_mouse(&self, _game: &Game) -> bool {
+    pub fn wants_mouse(&self) -> bool {
         self.mouse.is_wanted()
     }
 
@@ -164,8 +167,14 @@ impl InputMapper {
         self.reported.change_to(now, send);
     }
 
-    fn press_key(&mut self, key: KeyPress, send: impl FnMut(EventKind)) -> Option<WindowCommand> {
-        let meanings = keyboard::meanings(&key.code, &key.key);
+    fn press_key(
+        &mut self,
+        key: KeyPress,
+        game: &Game,
+        send: impl FnMut(EventKind),
+    ) -> Option<WindowCommand> {
+        let layout = game.settings().keymap.layout;
+        let meanings = keyboard::meanings_on(layout, &key.code, &key.key);
         if meanings[0] != Control::Unknown {
             self.device = Device::Keyboard;
         }
@@ -250,6 +259,18 @@ impl MouseButton {
                 found.copied().unwrap_or(Unknown)
             }
         }
+    }
+}
+
+/// Moves the default keys to suit the layout that a press gives away. Once the player has bound a key
+/// they stay, since that might be where one of them would go.
+fn follow_layout(key: &KeyPress, game: &mut Game) {
+    let keymap = &game.settings().keymap;
+    if let Some(layout) = keyboard::layout_of(&key.code, &key.key)
+        && layout != keymap.layout
+        && !keymap.has_chosen_keys()
+    {
+        game.change_settings(|settings| settings.keymap.layout = layout);
     }
 }
 

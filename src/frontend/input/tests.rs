@@ -236,6 +236,64 @@ fn the_key_that_closes_a_menu_does_nothing_at_sea_but_a_held_throttle_goes_on() 
 }
 
 #[test]
+fn a_key_that_is_held_through_a_pause_does_not_act_twice() {
+    let mut desk = Desk::new("--scene reef");
+    desk.down("f");
+    desk.tap("Escape");
+    desk.take_presses();
+    desk.tap("Escape");
+    assert_eq!(desk.game.input_context().mode, InputMode::Sea);
+    assert_eq!(desk.take_presses(), Buttons::START);
+}
+
+#[test]
+fn a_player_who_moved_fire_to_x_in_the_first_release_still_fires_with_w_and_the_top_button() {
+    let file = b"version = 1\nbutton_faster = \"A\"\nbutton_fire = \"X\"\n";
+    let card = FakeSdCard::with_files(&[("d/settings.toml", file)]);
+    let mut desk = Desk::on(card, "--scene reef");
+    desk.tap("w");
+    assert_eq!(desk.take_presses(), Buttons::X);
+    desk.tap_pad(None, GamepadButtons::NORTH);
+    assert_eq!(desk.take_presses(), Buttons::X);
+    desk.tap("Space");
+    assert_eq!(desk.take_presses(), Buttons::A);
+    desk.game.close();
+    assert_eq!(desk.card.bytes("d/settings.toml").unwrap(), file);
+}
+
+#[test]
+fn on_dvorak_the_places_of_wasd_move_from_the_first_press_and_are_named_and_remembered() {
+    let press = |desk: &mut Desk, code: &str, key: &str| {
+        let [code, key, text] = [code, key, key].map(String::from);
+        desk.send(DeviceEvent::KeyDown(KeyPress {
+            code: code.clone(),
+            key,
+            text,
+        }));
+        desk.wait(2);
+        desk.send(DeviceEvent::KeyUp(code));
+        desk.wait(2);
+    };
+    let mut desk = Desk::new("--scene reef");
+    press(&mut desk, "KeyW", ",");
+    press(&mut desk, "KeyD", "e");
+    assert!(desk.sent.contains(&EventKind::Pad([1000, 0])));
+    assert_eq!(desk.take_presses(), Buttons::X);
+    desk.game.close();
+
+    let mut desk = Desk::on(desk.card.clone(), "--scene reef");
+    desk.tap("Escape");
+    desk.assert_says("Left mouse or U");
+    desk.tap("Escape s Escape");
+    desk.assert_says("Left mouse or F");
+
+    let mut desk = Desk::new("--scene reef --set key_fire=E");
+    press(&mut desk, "KeyS", "o");
+    press(&mut desk, "KeyD", "e");
+    assert_eq!(desk.take_presses(), Buttons::B | Buttons::A);
+}
+
+#[test]
 fn a_key_with_no_job_is_mentioned_once_and_the_systems_keys_never() {
     let mut desk = Desk::new("--scene reef");
     desk.down("Alt");

@@ -6,6 +6,7 @@
 mod action;
 mod active;
 mod control;
+mod layout;
 #[cfg(test)]
 mod tests;
 
@@ -14,6 +15,7 @@ use arrayvec::ArrayVec;
 pub use action::{ActionGroup, Job, KeyAction, Output, WindowCommand};
 pub use active::{ActiveKeymap, InputContext, InputMode, MorseState};
 pub use control::{CLUSTERS, Control, ControlKind, Device};
+pub use layout::KeyboardLayout;
 
 /// An action's controls of one kind, in the order in which hints prefer them.
 pub type Controls = ArrayVec<Control, { ControlKind::Key.slots() }>;
@@ -28,31 +30,44 @@ pub enum BindError {
     TooMany,
 }
 
-/// The lists that the player has changed, in order. An action with no such list has its defaults,
-/// less any that a rival has been given.
+/// An action whose list the player has not changed has its defaults, less any that a rival has been
+/// given.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Keymap(Vec<((KeyAction, ControlKind), Controls)>);
+pub struct Keymap {
+    /// The lists that the player has changed, in order.
+    lists: Vec<((KeyAction, ControlKind), Controls)>,
+    /// Decides which letters the defaults are.
+    pub layout: KeyboardLayout,
+}
 
 impl Keymap {
     pub fn controls(&self, action: KeyAction, kind: ControlKind) -> Controls {
         if let Some(chosen) = self.chosen(action, kind) {
             return chosen.clone();
         }
-        let defaults = action.defaults(kind).iter().copied();
-        defaults
+        self.defaults(action, kind)
             .filter(|&control| self.chooser_of(control, action).is_none())
             .collect()
     }
 
+    fn defaults(&self, action: KeyAction, kind: ControlKind) -> impl Iterator<Item = Control> {
+        (action.defaults(kind).iter()).map(|&control| self.layout.in_place_of(control))
+    }
+
+    /// Whether the player has changed any action's keys.
+    pub fn has_chosen_keys(&self) -> bool {
+        (self.lists.iter()).any(|((_, kind), _)| *kind == ControlKind::Key)
+    }
+
     /// The list that the player has given an action, if they have changed it.
     pub fn chosen(&self, action: KeyAction, kind: ControlKind) -> Option<&Controls> {
-        let found = self.0.iter().find(|(list, _)| *list == (action, kind));
+        let found = self.lists.iter().find(|(list, _)| *list == (action, kind));
         found.map(|(_, controls)| controls)
     }
 
     /// A rival of `action` to which the player has given a control.
     pub fn chooser_of(&self, control: Control, action: KeyAction) -> Option<KeyAction> {
-        (self.0.iter())
+        (self.lists.iter())
             .find(|((other, _), controls)| action.is_rival(*other) && controls.contains(&control))
             .map(|((other, _), _)| *other)
     }
@@ -80,14 +95,16 @@ impl Keymap {
                 None => controls.push(control),
             }
         }
-        for ((other, _), theirs) in &mut self.0 {
+        for ((other, _), theirs) in &mut self.lists {
             if action.is_rival(*other) {
                 theirs.retain(|control| !controls.contains(control));
             }
         }
         self.forget(action, kind);
-        let place = self.0.partition_point(|(list, _)| *list < (action, kind));
-        self.0.insert(place, ((action, kind), controls));
+        let place = self
+            .lists
+            .partition_point(|(list, _)| *list < (action, kind));
+        self.lists.insert(place, ((action, kind), controls));
         Ok(())
     }
 
@@ -130,13 +147,19 @@ impl Keymap {
 
     /// Gives an action its defaults back, from any rival that has them.
     pub fn restore(&mut self, action: KeyAction, kind: ControlKind) {
-        if self.set(action, kind, action.defaults(kind)).is_ok() {
+        let defaults = Controls::from_iter(self.defaults(action, kind));
+        if self.set(action, kind, &defaults).is_ok() {
             self.forget(action, kind);
         }
     }
 
+    /// Gives every action its defaults back.
+    pub fn restore_all(&mut self) {
+        self.lists.clear();
+    }
+
     /// Drops the list that the player has given an action.
     pub fn forget(&mut self, action: KeyAction, kind: ControlKind) {
-        self.0.retain(|(list, _)| *list != (action, kind));
+        self.lists.retain(|(list, _)| *list != (action, kind));
     }
 }

@@ -120,7 +120,7 @@ impl Rebinding {
             Self::RestoreAction(action) => {
                 (ControlKind::ALL.into_iter()).for_each(|kind| keymap.restore(action, kind))
             }
-            Self::RestoreKeys => *keymap = Keymap::default(),
+            Self::RestoreKeys => keymap.restore_all(),
         }
         Ok(())
     }

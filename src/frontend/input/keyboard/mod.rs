@@ -6,7 +6,7 @@
 
 use arrayvec::ArrayVec;
 
-use crate::app::input::keymap::{Control, ControlKind};
+use crate::app::input::keymap::{Control, ControlKind, KeyboardLayout};
 
 /// What one press can stand for, the likeliest first. That is the one to bind.
 pub type Meanings = ArrayVec<Control, 2>;
@@ -58,6 +58,38 @@ pub fn meanings(place: &str, meaning: &str) -> Meanings {
     let mut meanings = Meanings::from_iter(found.into_iter().flatten());
     if meanings.is_empty() {
         meanings.push(Control::Unknown);
+    }
+    meanings
+}
+
+/// The layout that a press gives away. Only these places tell the three apart whatever the language.
+pub fn layout_of(place: &str, meaning: &str) -> Option<KeyboardLayout> {
+    let typed = meaning.parse::<char>().ok()?;
+    match (place, typed.to_ascii_lowercase()) {
+        ("KeyW", ',') | ("KeyS", 'o') => Some(KeyboardLayout::Dvorak),
+        ("KeyS", 'r') | ("KeyD", 's') => Some(KeyboardLayout::Colemak),
+        ("KeyS", _) | ("KeyD", 'd') => Some(KeyboardLayout::Qwerty),
+        _ => None,
+    }
+}
+
+/// As [`meanings`], but on Dvorak and Colemak a key has only one: their defaults are in place already.
+pub fn meanings_on(layout: KeyboardLayout, place: &str, meaning: &str) -> Meanings {
+    let mut meanings = meanings(place, meaning);
+    if layout != KeyboardLayout::Qwerty
+        && let Some(at_place) = character_at(place)
+    {
+        let is_latin = meaning
+            .parse()
+            .is_ok_and(|it: char| it.is_ascii_alphabetic());
+        // A browser gives `<` for Dvorak's comma with Shift down, and a second layout another alphabet.
+        if at_place.is_ascii_alphabetic()
+            && !is_latin
+            && matches!(meanings[0], Control::Character(_))
+        {
+            meanings[0] = layout.in_place_of(Control::Character(at_place));
+        }
+        meanings.truncate(1);
     }
     meanings
 }

@@ -8,13 +8,15 @@ const US: &str = "12 qwertyuiop[] asdfghjkl;' zxcvbnm,./";
 const AZERTY: &str = "&é azertyuiop^$ qsdfghjklmù wxcvbn,;:!";
 const QWERTZ: &str = "12 qwertzuiopü+ asdfghjklöä yxcvbnm,.-";
 const RUSSIAN: &str = "12 йцукенгшщзхъ фывапролджэ ячсмитьбю.";
+const DVORAK: &str = "12 ',.pyfgcrl/= aoeuidhtns- ;qjkxbmwvz";
+const COLEMAK: &str = "12 qwfpgjluy;[] arstdhneio' zxcvbkm,./";
 const LAYOUTS: [&str; 9] = [
     US,
     AZERTY,
     QWERTZ,
     RUSSIAN,
-    "12 ',.pyfgcrl/= aoeuidhtns- ;qjkxbmwvz",
-    "12 qwfpgjluy;[] arstdhneio' zxcvbkm,./",
+    DVORAK,
+    COLEMAK,
     "12 qwertyuıopğü asdfghjklşi zxcvbnmöç.",
     "12 ;ςερτυθιοπ[] ασδφγηξκλ΄' ζχψωβνμ,./",
     "12 /'קראטוןםפ][ שדגכעיחלךף, זסבהנמצתץ.",
@@ -98,6 +100,25 @@ fn the_keys_in_the_places_of_wasd_steer_and_walk() {
         for layout in [US, AZERTY, QWERTZ, RUSSIAN] {
             let found = ['w', 'a', 's', 'd'].map(|it| action(&active, press_at(layout, it)));
             assert_eq!(found, wanted.map(Some), "{layout}");
+        }
+    }
+}
+
+#[test]
+fn on_dvorak_and_colemak_every_default_is_where_a_us_keyboard_has_it() {
+    for (layout, printed) in [
+        (KeyboardLayout::Dvorak, DVORAK),
+        (KeyboardLayout::Colemak, COLEMAK),
+        (KeyboardLayout::Dvorak, &DVORAK.replace(',', "<")),
+        (KeyboardLayout::Dvorak, RUSSIAN),
+    ] {
+        for letter in 'A'..='Z' {
+            let typed = keys(printed)[index_of(US, letter).unwrap()].to_string();
+            assert_eq!(
+                meanings_on(layout, &format!("Key{letter}"), &typed)[..],
+                [layout.in_place_of(Control::Character(letter))],
+                "{letter}: {printed}"
+            );
         }
     }
 }
