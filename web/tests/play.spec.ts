@@ -76,7 +76,7 @@ test("morse that is keyed during one slow frame keeps its lengths", async ({ gam
 test("the browser keeps its shortcuts, and the game takes its own keys", async ({ game }) => {
   await game.page.goto(game.url);
   await expect(game.page.locator("#loading")).toBeHidden();
-  const isTaken = (init: KeyboardEventInit): Promise<boolean> =>
+  const isTaken = (init: Record<string, string | boolean>): Promise<boolean> =>
     game.page.evaluate((it) => {
       return !dispatchEvent(new KeyboardEvent("keydown", { ...it, cancelable: true }));
     }, init);

@@ -55,3 +55,16 @@ test("a scripted run gives the desktop's report and pixels", async ({ game }, in
     bottom: differences(info.outputPath("bottom.png"), bottom, 0),
   }).toEqual({ left: 0, right: 0, bottom: 0 });
 });
+
+test("a link that plays a scene never opens the player's files", async ({ game }) => {
+  const { page } = game;
+  const stores = (): Promise<number> =>
+    page.evaluate(async () => (await indexedDB.databases()).length + localStorage.length);
+  for (const query of ["?run&scene=mission-1&ticks=5", "?scene=mission-1&autopilot&ticks=5"]) {
+    await page.goto(game.url + query);
+    await expect(page.locator("#report")).toContainText('"tick":5,');
+    expect(await stores()).toBe(0);
+  }
+  await page.goto(game.url);
+  await expect.poll(stores).toBeGreaterThan(0);
+});
