@@ -10,6 +10,15 @@ import { expect, GamePage, plainHttp, type Report, runDesktop, test } from "./ha
 const SAMPLES = join(WEB, "../tests/samples");
 const ANSWER_KEYS = ["ArrowUp", "ArrowLeft", "ArrowRight", "ArrowDown"];
 
+/** The questions of the first lesson. */
+const CARDS = 5;
+
+interface Lesson {
+  asked: string;
+  choices: string[];
+  right: number;
+}
+
 interface Progress {
   salvage: number;
   experience: number;
@@ -17,6 +26,10 @@ interface Progress {
 
 function progressOf(report: Report): Progress {
   return report.progress as Progress;
+}
+
+async function lessonOf(game: GamePage): Promise<Lesson> {
+  return (await game.waitFor(() => true)).lesson as Lesson;
 }
 
 /** A game that is hidden does not draw, and leaves the machine to the tab under test. */
@@ -81,15 +94,20 @@ test("progress that is earned by key presses is there after a reload, and on a d
   await tap(game, "ArrowDown", "ArrowDown", "ArrowRight", "Enter");
   await game.waitFor(({ screen }) => screen === "lessons");
   await tap(game, "e", "Enter");
-  // A listening lesson waits for ever for each answer.
-  let report = await game.waitFor(({ screen }) => screen === "lesson");
-  while (report.screen === "lesson") {
-    const { asked, choices } = report.lesson as { asked: string; choices: string[] };
-    await tap(game, ANSWER_KEYS[choices.indexOf(asked)] ?? "ArrowUp");
-    report = await game.waitFor(() => true);
+  // A listening lesson waits for ever for each answer. Enter moves on from a letter that is being
+  // shown, as four are at first, and otherwise only plays the question again.
+  await game.waitFor(({ screen }) => screen === "lesson");
+  await tap(game, "Enter", "Enter", "Enter");
+  for (let card = 0; card < CARDS; card++) {
+    await tap(game, "Enter");
+    const { asked, choices } = await lessonOf(game);
+    // An answer that comes before the tone is ignored.
+    while ((await lessonOf(game)).right === card) {
+      await tap(game, ANSWER_KEYS[choices.indexOf(asked)] ?? "");
+    }
   }
+  const report = await game.waitFor((it) => progressOf(it).salvage > 0);
   const earned = progressOf(report);
-  expect(earned.salvage).toBeGreaterThan(0);
   expect(earned.experience).toBeGreaterThan(0);
 
   await page.reload();
