@@ -1,6 +1,6 @@
 //! The thread that accepts every WebSocket, reads it and writes it.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::io::{self, ErrorKind};
 use std::net::{self, IpAddr, SocketAddr};
 use std::sync::Arc;
@@ -38,6 +38,12 @@ pub struct EventLoop {
     players: BTreeMap<SocketAddr, Token>,
     /// How many sockets each machine has.
     machines: BTreeMap<Machine, usize>,
+    /// How many each has opened lately. It is cleared at `next_count`.
+    opened: BTreeMap<Machine, usize>,
+    next_count: Instant,
+    /// Sockets that were refused, and that their peers have yet to close. Through a proxy they count
+    /// against no machine, so they give way to any new socket.
+    refused: BTreeSet<Token>,
     log: SyncSender<String>,
     next_note: Instant,
 }
@@ -75,6 +81,9 @@ impl EventLoop {
             last_token: LISTENERS,
             players: BTreeMap::new(),
             machines: BTreeMap::new(),
+            opened: BTreeMap::new(),
+            next_count: Instant::now(),
+            refused: BTreeSet::new(),
             log,
             next_note: Instant::now(),
         };
@@ -158,10 +167,14 @@ impl EventLoop {
     fn add(&mut self, mut stream: TcpStream, address: SocketAddr) -> io::Result<()> {
         let is_proxy = self.config.proxies.contains(address.ip());
         let machine = (!is_proxy).then(|| NetAddress::Ip(address).machine());
-        if self.peers.len() >= self.config.limits.total
-            || machine.is_some_and(|it| self.is_full(it))
-        {
+        if machine.is_some_and(|it| self.is_full(it)) {
             return Ok(());
+        }
+        if self.peers.len() >= self.config.limits.total {
+            match self.refused.first() {
+                Some(&token) => self.remove(token),
+                None => return Ok(()),
+            }
         }
         stream.set_nodelay(true)?;
         // The system's own buffer would grow to megabytes of stale snapshots.
@@ -170,7 +183,7 @@ impl EventLoop {
         let interests = Interest::READABLE | Interest::WRITABLE;
         (self.poll.registry()).register(&mut stream, token, interests)?;
         if let Some(machine) = machine {
-            *self.machines.entry(machine).or_default() += 1;
+            self.count(machine);
         }
         let peer = Peer {
             socket: Socket::new(stream),
@@ -192,7 +205,14 @@ impl EventLoop {
     }
 
     fn is_full(&self, machine: Machine) -> bool {
-        (self.machines.get(&machine)).is_some_and(|&count| count >= self.config.limits.per_address)
+        let limits = self.config.limits;
+        let count = |of: &BTreeMap<Machine, usize>| of.get(&machine).copied().unwrap_or(0);
+        count(&self.machines) >= limits.per_address || count(&self.opened) >= limits.new_per_address
+    }
+
+    fn count(&mut self, machine: Machine) {
+        *self.machines.entry(machine).or_default() += 1;
+        *self.opened.entry(machine).or_default() += 1;
     }
 
     fn serve(&mut self, token: Token) {
@@ -214,7 +234,10 @@ impl EventLoop {
                     self.shared.inbox().push(peer.address, bytes);
                 }
                 Arrival::Upgrade(exchange) => self.upgrade(token, peer, &exchange)?,
-                Arrival::OtherRequest => peer.socket.explain(&self.explanation()),
+                Arrival::OtherRequest => {
+                    peer.socket.explain(&self.explanation());
+                    self.refused.insert(token);
+                }
             }
         }
         peer.socket.flush()
@@ -238,7 +261,10 @@ impl EventLoop {
                 Err(CLOSE_BAD_PROXY)
             }
         };
-        admitted.unwrap_or_else(|code| peer.socket.close(code));
+        if let Err(code) = admitted {
+            peer.socket.close(code);
+            self.refused.insert(token);
+        }
         Ok(())
     }
 
@@ -251,7 +277,7 @@ impl EventLoop {
         if peer.machine.is_none() {
             let machine =
                 Some(NetAddress::Ip(address).machine()).filter(|&it| !self.is_full(it))?;
-            *self.machines.entry(machine).or_default() += 1;
+            self.count(machine);
             peer.machine = Some(machine);
         }
         peer.address = address;
@@ -280,6 +306,10 @@ impl EventLoop {
     }
 
     fn sweep(&mut self, now: Instant) {
+        if now >= self.next_count {
+            self.next_count = now + self.config.limits.patience;
+            self.opened.clear();
+        }
         let late = self.peers.iter().filter(|(_, peer)| now >= peer.deadline);
         for token in Vec::from_iter(late.map(|(&token, _)| token)) {
             self.remove(token);
@@ -291,8 +321,10 @@ impl EventLoop {
         let Some(peer) = self.peers.remove(&token) else {
             return;
         };
+        self.refused.remove(&token);
         if self.players.get(&peer.address) == Some(&token) {
             self.players.remove(&peer.address);
+            self.shared.inbox().close(peer.address);
         }
         if let Some(machine) = peer.machine
             && let Some(count) = self.machines.get_mut(&machine)

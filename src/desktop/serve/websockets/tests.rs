@@ -15,6 +15,7 @@ const PATIENCE: Duration = Duration::from_secs(120);
 const ROOMY: SocketLimits = SocketLimits {
     total: 16,
     per_address: 16,
+    new_per_address: usize::MAX,
     patience: Duration::from_secs(3600),
 };
 
@@ -23,6 +24,8 @@ type Client = WebSocket<TcpStream>;
 struct Rig {
     link: WebSockets,
     address: SocketAddr,
+    /// How many datagrams the link has said that it dropped.
+    dropped: usize,
 }
 
 impl Rig {
@@ -38,6 +41,7 @@ impl Rig {
         Self {
             address: listener.local_addr().unwrap(),
             link: WebSockets::start(vec![listener], config).unwrap(),
+            dropped: 0,
         }
     }
 
@@ -66,7 +70,7 @@ impl Rig {
         let mut buffer = [0; MAX_DATAGRAM_BYTES];
         let (from, length) = wait_for(|| self.link.receive(&mut buffer).filter(|it| it.1 > 1));
         self.link.send(from, &buffer[..length]);
-        self.link.flush();
+        self.dropped += self.link.flush();
         assert_eq!(client.read().unwrap(), Message::binary(datagram));
         from
     }
@@ -89,6 +93,12 @@ fn assert_is_hung_up_on(stream: &mut TcpStream) {
     let end = stream.read_to_end(&mut Vec::new()).map_err(|it| it.kind());
     let is_closed = matches!(end, Ok(_) | Err(io::ErrorKind::ConnectionReset));
     assert!(is_closed, "{end:?}");
+}
+
+#[track_caller]
+fn assert_is_busy(client: &mut Client) {
+    let refusal = client.read().unwrap();
+    assert!(matches!(refusal, Message::Close(Some(it)) if it.code == CLOSE_BUSY.into()));
 }
 
 #[test]
@@ -131,13 +141,15 @@ fn text_a_long_message_or_a_flood_ends_that_socket_and_no_other() {
 #[test]
 fn a_peer_that_never_reads_loses_datagrams_and_holds_nobody_up() {
     let mut rig = Rig::new(ROOMY, &[]);
-    let [mut deaf, mut bystander] = [rig.open(), rig.open()];
+    let mut deaf = rig.open();
     let address = rig.echo(&mut deaf);
     wait_for(|| {
         (0..100).for_each(|_| rig.link.send(address, &[1; MAX_DATAGRAM_BYTES]));
-        let dropped = rig.link.flush();
+        rig.dropped += rig.link.flush();
+        // A new one each time, which no number of tries takes past its limit on traffic.
+        let mut bystander = wait_for(|| rig.try_open(None));
         rig.echo(&mut bystander);
-        (dropped > 0).then_some(())
+        (rig.dropped > 0).then_some(())
     });
     // Once it reads again, it gets whole messages, and in the end new ones.
     wait_for(|| {
@@ -198,8 +210,50 @@ fn behind_a_proxy_the_limit_is_each_players_own() {
         assert_eq!(rig.echo(&mut client), NetAddress::Ip(wanted));
         client
     });
-    let refusal = rig.try_open(Some("2001:db8::2")).unwrap().read().unwrap();
-    assert!(matches!(refusal, Message::Close(Some(it)) if it.code == CLOSE_BUSY.into()));
+    assert_is_busy(&mut rig.try_open(Some("2001:db8::2")).unwrap());
+}
+
+#[test]
+fn a_machine_that_opens_socket_after_socket_must_wait_and_another_need_not() {
+    let new_per_address = 2;
+    let mut limits = SocketLimits {
+        new_per_address,
+        ..ROOMY
+    };
+    let mut rig = Rig::new(limits, &["127.0.0.1"]);
+    for ip in ["192.0.2.1", "192.0.2.1", "192.0.2.2"] {
+        let mut client = rig.try_open(Some(ip)).unwrap();
+        rig.echo(&mut client);
+    }
+    assert_is_busy(&mut rig.try_open(Some("192.0.2.1")).unwrap());
+
+    let rig = Rig::new(limits, &[]);
+    drop([rig.open(), rig.open()]);
+    assert!(rig.try_open(None).is_none());
+    limits.patience = Duration::from_millis(300);
+    let rig = Rig::new(limits, &[]);
+    for _ in 0..=new_per_address {
+        wait_for(|| rig.try_open(None));
+    }
+}
+
+#[test]
+fn refused_sockets_that_a_proxy_holds_open_keep_no_player_out() {
+    let limits = SocketLimits {
+        total: 3,
+        per_address: 1,
+        ..ROOMY
+    };
+    let mut rig = Rig::new(limits, &["127.0.0.1"]);
+    let mut first = rig.try_open(Some("192.0.2.1")).unwrap();
+    let _refused = [(); 4].map(|()| {
+        let mut client = rig.try_open(Some("192.0.2.1")).unwrap();
+        assert_is_busy(&mut client);
+        client
+    });
+    let mut second = rig.try_open(Some("192.0.2.2")).unwrap();
+    rig.echo(&mut second);
+    rig.echo(&mut first);
 }
 
 #[test]
