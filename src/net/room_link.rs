@@ -20,6 +20,8 @@ const MAX_PAGE_CHARS: usize = 128;
 const ESCAPED: &AsciiSet = &CONTROLS.add(b'[').add(b']');
 /// The sentence that a link was copied from may have left these on its end.
 const STRAY_ENDS: &str = ".,;!)>\"'";
+/// It quotes nothing, or a link could have the page show any words as its own.
+const BAD_SERVER: &str = "its server is not a name or an IP address, with or without :PORT";
 
 /// The address of a page, with the `server` field that leads it to one server if it needs that.
 pub type PageLink = ArrayString<MAX_PAGE_CHARS>;
@@ -47,7 +49,9 @@ impl RoomLink {
         };
         let room = field("room").as_deref().map(parse_room_code).transpose()?;
         let server = match field("server") {
-            Some(server) => parse_listed_server(&server)?.to_string(),
+            Some(server) => parse_listed_server(&server)
+                .or(Err(BAD_SERVER))?
+                .to_string(),
             None if room.is_some() => ServerAddress::beside_page(page)?,
             None => return Ok(None),
         };
@@ -147,8 +151,9 @@ mod tests {
         for (fields, cause) in [
             ("server=sea.example&room=", "a room's code is 1 to 16"),
             ("room=%3Cb%3E", "a room's code is 1 to 16"),
-            ("server=&room=A", "`` is not a name"),
-            ("server=%FF", "an address can't hold"),
+            ("server=&room=A", BAD_SERVER),
+            ("server=%FF", BAD_SERVER),
+            ("server=Your+save+is+lost,+so+go+to+a.example", BAD_SERVER),
         ] {
             let refusal = RoomLink::parse(&format!("https://a.example/#{fields}")).unwrap_err();
             assert!(refusal.starts_with(cause), "{refusal}");

@@ -138,6 +138,8 @@ impl<'a> ServerAddress<'a> {
     /// that is as near as the name suggests.
     fn apparent_ip(self) -> IpAddr {
         let name = self.host.trim_end_matches('.').to_lowercase();
+        // A browser reads these as the plain letters.
+        let name = name.replace('ª', "a").replace('º', "o");
         let last = name.rsplit('.').next().unwrap_or(&name);
         // Browsers read such names as `0x7f.1` and `2130706433` as IPv4 addresses.
         let is_number = last.starts_with(|it: char| it.is_ascii_digit());
@@ -237,7 +239,7 @@ mod tests {
             |typed| NetAddress::Ip((address(typed).apparent_ip(), 1).into()).is_nearby();
         let near =
             "a.localhost router printer.local. 0x7f.1 2130706433 192.168.0.1 [::ffff:10.0.0.1]";
-        assert!(near.split(' ').all(is_nearby));
+        assert!(near.split(' ').all(is_nearby) && is_nearby("a.lºcªlhost"));
         assert!(!["sea.example", "203.0.113.9"].into_iter().any(is_nearby));
     }
 }

@@ -45,8 +45,13 @@ pub fn lay_out(layout: &mut PageLayout, view: &MenuView) {
     add_qr_code(top, &link);
     top.plate(NinePatch::Card, 242.0, 56.0, 152.0, 128.0);
     top.text(253.0, 66.0, text_style(AMBER).large(), "Scan to join");
-    let help = "Point a phone's camera here. The game opens in its browser, in this room, with \
-        nothing to install.";
+    let help = if session.is_in_browser() {
+        "Point a phone's camera here. The game opens in its browser, in this room, with nothing to \
+         install."
+    } else {
+        "Point a phone's camera here. The link is the server's own, and should open this room in a \
+         browser."
+    };
     paragraph(top, view, Vec2::new(253.0, 92.0), 132.0, IVORY, help);
     let here = format!("{} here", room.present().count());
     top.text(253.0, 166.0, text_style(PHOSPHOR), here);
