@@ -7,7 +7,7 @@ use super::watching::Watching;
 use crate::app::mutes::Speaker;
 use crate::app::options::Options;
 use crate::app::screens::{Comms, ConnectRequest, Menus, Page};
-use crate::app::server_keys;
+use crate::app::{server_keys, servers};
 use crate::base::assets::{Diagnostic, resolve_path};
 use crate::net::{
     Advert, JoinRequest, LobbyChoice, ReceivedChat, Refusal, RoomId, RoomListing, SessionEvent,
@@ -45,7 +45,7 @@ impl OnlinePlay {
         }
     }
 
-    /// Once the title has loaded, goes where the options say, or first asks for a name.
+    /// Once the title has loaded, goes where the options say, or first asks for a name or for consent.
     pub fn start(&mut self, flow: &mut Flow, services: &mut Services) {
         if services.options.net_target.is_none() {
             return;
@@ -53,10 +53,17 @@ impl OnlinePlay {
         self.is_asking_for_name = services.profile.needs_name();
         if self.is_asking_for_name {
             flow.open_menus(&[Page::Title, Page::NAME], None, services);
+        } else if is_link_to_stranger(services) {
+            let pages = [Page::Title, Page::Multiplayer, Page::ConfirmLink];
+            flow.open_menus(&pages, None, services);
         } else {
-            self.connect(services);
-            flow.open_menus(&Page::ONLINE, None, services);
+            self.go_online(flow, services);
         }
+    }
+
+    fn go_online(&mut self, flow: &mut Flow, services: &mut Services) {
+        self.connect(services);
+        flow.open_menus(&Page::ONLINE, None, services);
     }
 
     /// Connects as the options ask, if they do, with their scene as the player's vote.
@@ -97,7 +104,7 @@ impl OnlinePlay {
             self.is_asking_for_name = false;
             // A player who cancels stays at the title.
             if !services.profile.needs_name() {
-                self.start(flow, services);
+                self.go_online(flow, services);
             }
         }
 
@@ -179,6 +186,18 @@ impl OnlinePlay {
             });
         }
     }
+}
+
+/// Any site can send a browser to a link. The name and the key in the player's files would then tell
+/// that site's server who its visitor is.
+fn is_link_to_stranger(Services { comms, profile, .. }: &Services) -> bool {
+    let is_known = |address| {
+        comms.known_servers.key(address).is_some()
+            || (profile.servers.iter()).any(|it| servers::is_same(it, address))
+    };
+    comms.session.is_in_browser()
+        && profile.folder().is_some()
+        && !comms.called_address().is_some_and(is_known)
 }
 
 /// Whether an unattended run must go on, until it has its replay and its guests have theirs.

@@ -44,17 +44,41 @@ fn a_consoles_link_leads_a_page_to_its_room_and_they_finish_a_match() {
     rig.press(console, "[Invite]");
     let link = format!("{page}&room={}", rig.roster(console).code);
     assert!(rig.shows(console, &link[..40]) && rig.shows(console, "1 here"));
+    assert!(rig.shows(console, "The link is the server's own"));
     assert_eq!(report(&rig.games[console])["net"]["link"], link);
 
     let RoomLink { server, room } = RoomLink::parse(&link).unwrap().unwrap();
     let options = format!("--join {server} --room {} --autopilot", room.unwrap());
-    let (guest, _) = add_page(&mut rig, &FakeSdCard::default(), &options);
+    let (guest, _) = add_page(&mut rig, &card_with_server(), &options);
     rig.until(|rig| rig.shows(console, "2 here"));
     assert_eq!(link_of(&rig, guest), Some(link));
     rig.press(console, "B [READY]");
     rig.until(|rig| [console, guest].map(|who| rig.screen(who)) == ["results"; 2]);
     let [one, other] = [console, guest].map(|who| report(&rig.games[who])["hash"].take());
     assert_eq!(one, other);
+}
+
+#[test]
+fn a_link_to_a_server_that_the_player_does_not_know_calls_nobody_until_they_agree() {
+    let mut rig = OnlineRig::new();
+    let card = FakeSdCard::default();
+    let options = format!("--join {SERVER} --room den");
+    for agrees in [false, true] {
+        let (who, browser) = add_page(&mut rig, &card, &options);
+        rig.wait(SECOND);
+        assert!(rig.shows(who, "Join this server?") && rig.shows(who, SERVER));
+        rig.press(who, if agrees { "[Join]" } else { "[Stay]" });
+        assert_eq!(browser.urls().len(), usize::from(agrees));
+        if agrees {
+            rig.until(|rig| rig.status(who) == SessionStatus::InRoom);
+            assert_eq!(&rig.roster(who).code, "DEN");
+            rig.press(who, "B [Leave]");
+        }
+        assert!(rig.shows(who, "Local wireless"));
+    }
+    // The server's key is kept now, so a reload goes straight back.
+    let (who, _) = add_page(&mut rig, &card, &options);
+    rig.until(|rig| rig.status(who) == SessionStatus::InRoom);
 }
 
 #[test]
@@ -73,7 +97,7 @@ fn a_game_shows_no_link_unless_its_server_names_a_web_page_and_a_page_links_only
     let mut rig = OnlineRig::new();
     rig.restart_server(|config| config.page = PageLink::from("https://other.example/").ok());
     let options = format!("--join {SERVER} --room den --lounge");
-    let (who, _) = add_page(&mut rig, &FakeSdCard::default(), &options);
+    let (who, _) = add_page(&mut rig, &card_with_server(), &options);
     rig.until(|rig| rig.shows(who, "Invite"));
     let link = format!("http://game.example/play/#server={SERVER}&room=DEN");
     assert_eq!(link_of(&rig, who), Some(link));
@@ -109,11 +133,7 @@ fn a_socket_that_fails_says_why_at_once_and_one_that_is_slow_to_open_is_waited_f
 #[test]
 fn a_page_whose_socket_closes_or_falls_silent_opens_another_and_keeps_its_seat() {
     let mut rig = OnlineRig::new();
-    let (who, browser) = add_page(
-        &mut rig,
-        &FakeSdCard::default(),
-        &format!("--join {SERVER}"),
-    );
+    let (who, browser) = add_page(&mut rig, &card_with_server(), &format!("--join {SERVER}"));
     rig.until(|rig| rig.status(who) == SessionStatus::InRoom);
     let room = rig.roster(who).id;
     browser.set_last_socket(WebSocketState::Closed(1006));

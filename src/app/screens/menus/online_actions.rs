@@ -38,6 +38,10 @@ pub fn run(
         }
         OnlineAction::JoinListing(index) => join_listing(index, comms),
         OnlineAction::Join(join) => join_on_same_host(join, comms),
+        OnlineAction::FollowLink => {
+            stack.close();
+            comms.connect_requests.pop()
+        }
         OnlineAction::Retry => comms.connect_requests.pop(),
         OnlineAction::TrustKey(key) => {
             let request = comms.connect_requests.pop();

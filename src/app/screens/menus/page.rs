@@ -80,6 +80,8 @@ pub enum Page {
     Multiplayer,
     /// The server addresses that the player has saved.
     Servers,
+    /// Asks before a link is followed to a server that the player does not know.
+    ConfirmLink,
     /// Consent to host migration, and the list of muted captains.
     Privacy,
     /// The on-screen keyboard.
@@ -171,6 +173,7 @@ impl Page {
             Self::ChooseLounge
             | Self::Multiplayer
             | Self::Servers
+            | Self::ConfirmLink
             | Self::Privacy
             | Self::Keyboard(_) => "multiplayer",
         }
@@ -257,6 +260,8 @@ pub enum OnlineAction {
     JoinListing(usize),
     /// Join a room of the server that is being browsed.
     Join(JoinRequest),
+    /// Start the request that the page's link makes.
+    FollowLink,
     /// Repeat the last connect request.
     Retry,
     /// Repeat it, and expect this key of the server from here on.

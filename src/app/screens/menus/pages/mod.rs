@@ -79,6 +79,7 @@ pub fn lay_out(page: Page, layout: &mut PageLayout, view: &MenuView) {
         Page::Logbook(tab) => logbook::lay_out(layout, view, tab),
         Page::Multiplayer => online::connect::lay_out(layout, view),
         Page::Servers => online::servers::lay_out_saved(layout, view),
+        Page::ConfirmLink => online::connect::confirm_link(layout, view),
         Page::Privacy => online::privacy::lay_out(layout, view),
         Page::Keyboard(field) => keyboard::lay_out(layout, view, field),
         Page::Online => online::lay_out(layout, view),

@@ -6,7 +6,7 @@ use crate::app::input::Buttons;
 use crate::app::screens::menus::context::MenuView;
 use crate::app::screens::menus::layout::PageLayout;
 use crate::app::screens::menus::page::{MenuAction, OnlineAction, Page};
-use crate::app::screens::menus::widgets::grid_cell;
+use crate::app::screens::menus::widgets::{ellipsize, grid_cell};
 use crate::app::ui::menu::{ButtonRole, DrawItem, Icon};
 use crate::app::ui::{AMBER, DIM, PHOSPHOR, RED, Shape, text_style};
 use crate::net::NetworkKind;
@@ -114,4 +114,16 @@ pub fn lay_out(layout: &mut PageLayout, view: &MenuView) {
         title,
     );
     layout.caption(view, help);
+}
+
+pub fn confirm_link(layout: &mut PageLayout, view: &MenuView) {
+    let address = view.comms.called_address().unwrap_or_default();
+    let address = ellipsize(view, &view.comms.inbox.clean_text(address), 280.0);
+    let cost = format!(
+        "{address}\nYou have not played there before.\nIt will learn your name and your address."
+    );
+    let join = ("Join", MenuAction::Online(OnlineAction::FollowLink));
+    layout.heading(view, "MULTIPLAYER");
+    layout.confirmation(view, ["Join this server?", &cost], join);
+    layout.banner(view, "MULTIPLAYER", "A link to a server");
 }
