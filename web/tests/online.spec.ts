@@ -69,6 +69,11 @@ test("a newcomer follows a link, and finishes a match with a desktop player", as
   expect(await page.evaluate(() => navigator.clipboard.readText())).toBe(link);
   await page.getByRole("button", { name: "Close" }).click();
 
+  // The address bar has the link, and the browser has the player's name and key.
+  await page.reload();
+  const lobby = await game.waitFor((report) => report.screen === "lobby");
+  expect(net(lobby)).toMatchObject({ room: "DEN", names: ["Ada"] });
+
   // A hidden tab goes on hearing from the server.
   await game.setHidden(true);
   // The page gets ready last, so the match can't start without either.
@@ -79,7 +84,7 @@ test("a newcomer follows a link, and finishes a match with a desktop player", as
       await game.waitFor((report) => net(report).names.length === 2);
       await game.setHidden(false);
       await game.press("Enter");
-      return game.waitFor((report) => report.screen === "results");
+      return game.waitFor((report) => ["results", "promotion"].includes(report.screen));
     })(),
   ]);
 
