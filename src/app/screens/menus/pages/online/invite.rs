@@ -10,7 +10,7 @@ use crate::app::screens::menus::page::{MenuAction, Page};
 use crate::app::screens::menus::widgets::{BODY, ellipsize, paragraph};
 use crate::app::ui::menu::{DisplayList, DrawItem, NinePatch};
 use crate::app::ui::{AMBER, DIM, IVORY, LINE, PHOSPHOR, Shape, text_style};
-use crate::net::{ServerAddress, code_in_groups};
+use crate::net::code_in_groups;
 
 pub const OPEN: MenuAction = MenuAction::Open(Page::Invite);
 const HEADING_BUTTON: Shape = Shape::rectangle(150.0, 7.0, 88.0, 22.0);
@@ -53,7 +53,11 @@ pub fn lay_out(layout: &mut PageLayout, view: &MenuView) {
          browser."
     };
     paragraph(top, view, Vec2::new(253.0, 92.0), 132.0, IVORY, help);
-    let here = format!("{} here", room.present().count());
+    let here = room.present().count();
+    let here = match room.starts_in_s {
+        Some(seconds) => format!("{here} here, diving in {seconds}"),
+        None => format!("{here} here"),
+    };
     top.text(253.0, 166.0, text_style(PHOSPHOR), here);
 
     let bottom = &mut layout.bottom;
@@ -64,8 +68,9 @@ pub fn lay_out(layout: &mut PageLayout, view: &MenuView) {
         bottom.text(22.0, 58.0 + row as f32 * LINE, text_style(PHOSPHOR), line);
     }
     bottom.text(22.0, 126.0, text_style(AMBER), "ON A CONSOLE OR A COMPUTER");
+    // A page's port or path is the WebSocket's, and of no use over UDP.
     let address = (view.comms.called_address())
-        .filter(|it| ServerAddress::parse(it).is_ok_and(|it| !it.is_websocket()));
+        .filter(|it| !session.is_in_browser() || !it.contains([':', '/']));
     let call = match address {
         Some(address) => format!("Call {}", view.comms.inbox.clean_text(address)),
         None => "Call this server".into(),
