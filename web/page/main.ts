@@ -1,7 +1,7 @@
 // Starts the page: loads the program, and plays what the address asks for.
 
 import { ScriptedRun, WebGame } from "../pkg/halocline_web";
-import { attachFiles } from "./files/attach";
+import { attachFiles, refuseDrops } from "./files/attach";
 import { FileStore } from "./files/file-store";
 import { attachDevices } from "./input/devices";
 import { type Launch, parseLaunch } from "./launch";
@@ -34,6 +34,7 @@ async function main(): Promise<void> {
   const player = new Player(game, new Screens(), new Sound(module));
   attachDevices(player);
   if (files) attachFiles(files, player);
+  else refuseDrops();
   attachSurround(player);
   attachInvite(player, launch.usesPlayerFiles);
   followLaterLinks(player);

@@ -208,6 +208,7 @@ test("where storage is forbidden the game says so, plays, and exports", async ({
   });
   await game.open();
   await expect(page.getByRole("alert")).toContainText("does not let this page keep files");
+  await expect(page.getByRole("alert")).toContainText("started without any files");
   await drop(page, join(SAMPLES, "save-v4.bin"));
   await game.waitFor((report) => progressOf(report).salvage > 0);
   await game.setHidden(true);
@@ -258,4 +259,95 @@ test("what is dropped or picked is taken in, asked about, or refused with its ca
   await buttonIn(files, "Delete replays/battle-v2.replay").click();
   await buttonIn(page.getByRole("dialog", { name: "Delete" }), "Delete").click();
   await expect(files.locator("strong")).toHaveText(["maps/Pond.toml", "palettes/night.hex"]);
+});
+
+/** The paths that the database holds. */
+function storedPaths(page: Page): Promise<IDBValidKey[]> {
+  return page.evaluate(async () => {
+    const opening = indexedDB.open("halocline");
+    await new Promise((resolve) => (opening.onsuccess = resolve));
+    const keys = opening.result.transaction("files").objectStore("files").getAllKeys();
+    await new Promise((resolve) => (keys.onsuccess = resolve));
+    opening.result.close();
+    return keys.result;
+  });
+}
+
+test("deleting makes room in full storage, and files that are cleared can still be exported", async ({
+  game,
+  page,
+}) => {
+  await openHidden(game);
+  await drop(page, join(SAMPLES, "battle-v1.replay"), join(SAMPLES, "battle-v2.replay"));
+  await expect.poll(() => storedPaths(page)).toHaveLength(2);
+  // Chromium does not look at its quota again so soon after a write, so this stands in for it.
+  await page.evaluate(() => {
+    IDBObjectStore.prototype.put = () => {
+      throw new DOMException("Full.", "QuotaExceededError");
+    };
+  });
+  const files = await openFiles(page);
+  await buttonIn(files, "Delete replays/battle-v1.replay").click();
+  await buttonIn(page.getByRole("dialog", { name: "Delete" }), "Delete").click();
+  await expect(page.getByRole("alert")).toContainText("storage is full");
+  expect(await storedPaths(page)).toEqual(["replays/battle-v2.replay"]);
+
+  await page.evaluate(() => {
+    indexedDB.deleteDatabase("halocline").onsuccess = () => dispatchEvent(new Event("focus"));
+  });
+  await expect(page.getByRole("alert")).toContainText("has cleared this site's files");
+  await buttonIn(page.getByRole("alert"), "Export").click();
+  const zip = readFileSync(await download(page, "Download the zip"), "latin1");
+  expect(zip).toContain("replays/battle-v2.replay");
+});
+
+test("Replace all keeps the file that was in use, and a game that has failed gives it up", async ({
+  game,
+  page,
+  expectedErrors,
+}, { outputDir }) => {
+  await openHidden(game);
+  const write = (folder: string, music: number): string => {
+    const path = join(outputDir, folder, "settings.toml");
+    mkdirSync(join(outputDir, folder), { recursive: true });
+    writeFileSync(path, `music = ${music}\n`);
+    return path;
+  };
+  const files = await openFiles(page);
+  const chooser = page.waitForEvent("filechooser");
+  await buttonIn(files, "Import…").click();
+  // Safari needs the chooser's input to be in the document.
+  await expect(page.locator("input[type=file]")).toHaveCount(1);
+  await (await chooser).setFiles(write("mine", 1));
+  await expect(files.locator("strong")).toHaveText(["settings.toml"]);
+  write("card", 2);
+  write("card/old", 3);
+  await drop(page, join(outputDir, "card"));
+  await buttonIn(page, "Replace all").click();
+  await buttonIn(page, "Done").click();
+
+  await page.evaluate(() => {
+    File.prototype.arrayBuffer = () => {
+      throw new RangeError("out of memory");
+    };
+  });
+  await drop(page, write("mine", 4));
+  await expect(page.getByRole("alert")).toContainText("The import has stopped: out of memory");
+  await buttonIn(files, "Close").click();
+
+  expectedErrors.push(/no canvas/);
+  await page.evaluate(() => {
+    CanvasRenderingContext2D.prototype.putImageData = () => {
+      throw new Error("no canvas");
+    };
+  });
+  await game.setHidden(false);
+  await buttonIn(page.locator("#message"), "Files").click();
+  expect(readFileSync(await download(page, "Download settings.toml"), "utf8")).toBe("music = 2\n");
+});
+
+test("a link that keeps no files says so to a drop", async ({ game, page }) => {
+  await game.open("?set=fish=0");
+  await drop(page, join(SAMPLES, "battle-v2.replay"));
+  await expect(page.getByRole("alert")).toContainText("This link keeps no files");
 });

@@ -60,3 +60,19 @@ test("the page plays offline, and only a whole update replaces it", async ({ gam
   expect(await game.open()).toMatchObject({ screen: "title" });
   await expect(scriptInUse).toHaveAttribute("src", "main-new.js");
 });
+
+test("a cache that another app on the site has deleted is filled again", async ({ game, host }) => {
+  const { page } = game;
+  const idle = `${game.url}?scene=none`;
+  await page.goto(idle);
+  await page.waitForFunction(() => navigator.serviceWorker.controller !== null);
+  await page.evaluate(async () => {
+    for (const name of await caches.keys()) await caches.delete(name);
+  });
+  await page.reload();
+  await expect
+    .poll(() => page.evaluate(async () => !!(await caches.match("index.html"))))
+    .toBe(true);
+  host.respond = (response) => response.destroy();
+  await expect(game.open("?scene=none")).rejects.toThrow("there is no scene");
+});

@@ -174,3 +174,19 @@ test("the toolbar leaves the keyboard with the game", async ({ game, page }) => 
   await page.keyboard.press("Escape");
   await expect(page.locator("#toolbar :focus")).toHaveCount(0);
 });
+
+test("a finger whose lifting is never reported does not keep the touch screen", async ({
+  game,
+  page,
+}) => {
+  await page.addInitScript(() => {
+    const swallow = (event: Event): void => event.stopImmediatePropagation();
+    addEventListener("pointerup", swallow, { capture: true, once: true });
+  });
+  await game.open("?set=fish=0");
+  const hands = await Hands.on(game);
+  await hands.tap(await pointOn(page, "#bottom", 0.01, 0.01));
+  await hands.put(1, await onPanel(page, PANEL.campaign));
+  await hands.liftAll();
+  await game.waitFor(({ screen }) => screen === "campaign");
+});

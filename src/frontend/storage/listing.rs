@@ -4,9 +4,11 @@ use serde::Serialize;
 
 use super::memory_folder::{Files, file_name};
 use super::{MemoryFolder, backup, progress, zip_file};
+use crate::app::file_kind::FileKind;
 use crate::app::game::{Destination, Game};
 use crate::app::identity_file;
 use crate::app::save::{self, Progress, is_slot_name};
+use crate::base::assets::{TextFile, fold_case};
 
 /// A line of the list.
 #[derive(Debug, PartialEq, Serialize)]
@@ -31,6 +33,17 @@ pub enum EntryKind {
 
 pub(super) fn is_secret(path: &str) -> bool {
     file_name(path) == identity_file::NAME
+}
+
+/// Whether a file is a key, or is a server's settings or a console's options with a password in it.
+fn is_private(path: &str, bytes: &[u8]) -> bool {
+    let kind = FileKind::of_name(file_name(path));
+    let has_password = || {
+        let file = TextFile::new(path.into(), Ok(bytes.into()));
+        file.map_or(true, |it| fold_case(&it.text).contains("password"))
+    };
+    is_secret(path)
+        || matches!(kind, Some(FileKind::Args | FileKind::ServerConfig)) && has_password()
 }
 
 pub fn list(folder: &MemoryFolder) -> Vec<Entry> {
@@ -65,28 +78,29 @@ pub fn to_json(folder: &MemoryFolder) -> String {
     serde_json::to_string(&list(folder)).expect("an entry is plain data")
 }
 
-/// Whether an export could hold a key.
+/// Whether an export could hold a key or a password.
 pub fn has_key(folder: &MemoryFolder) -> bool {
-    folder.paths().iter().any(|it| is_secret(it))
+    (folder.snapshot().iter()).any(|(path, bytes)| is_private(path, bytes))
 }
 
 /// The whole folder as a zip, to be unpacked into another data folder. A zip gets passed round, so
-/// the player's key goes in only if they ask.
+/// the player's key, and a file with a password, go in only if they ask.
 pub fn export(folder: &MemoryFolder, with_key: bool) -> Vec<u8> {
-    pack(folder, |path| with_key || !is_secret(path))
+    pack(folder, |path, bytes| with_key || !is_private(path, bytes))
 }
 
 /// The name and the bytes of an entry. Progress is two files, so it comes as a zip.
 pub fn download(folder: &MemoryFolder, path: &str) -> Option<(String, Vec<u8>)> {
     if path == progress::PATH {
-        return Some(("halocline-progress.zip".into(), pack(folder, is_slot_name)));
+        let zip = pack(folder, |path, _| is_slot_name(path));
+        return Some(("halocline-progress.zip".into(), zip));
     }
     Some((file_name(path).into(), folder.get(path)?.to_vec()))
 }
 
-fn pack(folder: &MemoryFolder, is_wanted: impl Fn(&str) -> bool) -> Vec<u8> {
+fn pack(folder: &MemoryFolder, is_wanted: impl Fn(&str, &[u8]) -> bool) -> Vec<u8> {
     let mut files: Files = folder.snapshot();
-    files.retain(|path, _| is_wanted(path));
+    files.retain(|path, bytes| is_wanted(path, bytes));
     // A save that has been written only once has one file. Unpacked alone, it would lose to the other
     // file of the save that was there before.
     for (path, bytes) in files.clone() {

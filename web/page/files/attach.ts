@@ -1,6 +1,8 @@
 // Joins the player's files to the running page: the Files tool, drops, warnings, and leaving.
 
+import { byId } from "../elements";
 import type { Player } from "../player";
+import { button } from "../ui/dom";
 import { type Notice, showNotice } from "../ui/notices";
 import { addTool } from "../ui/toolbar";
 import { openExport } from "./exporting";
@@ -15,9 +17,12 @@ export function attachFiles(store: FileStore, player: Player): void {
   const catchUp = (): void => {
     if (store.hasNews) player.send((game) => (store.hasNews = !store.folder.catch_up(game)));
   };
-  const tool = addTool({ label: "Files", icon: "files" }, () => {
+  const open = (): void => {
     updateDialog = openFiles(store, player);
-  });
+  };
+  const tool = addTool({ label: "Files", icon: "files" }, open);
+  // The last message covers the toolbar, and a game that fails at every start must not trap the files.
+  player.onEnd(() => byId("message", HTMLElement).append(button("Files", open)));
   onDrop(
     (files) => {
       if (hasUnsavedPlay(player)) player.pause();
@@ -31,7 +36,7 @@ export function attachFiles(store: FileStore, player: Player): void {
     tool.update({ label: store.problem === undefined ? "Files" : "Files: not saved" });
     updateDialog();
     if (store.problem !== undefined) {
-      const text = `${store.problem} Your progress is not being saved. The game keeps trying.`;
+      const text = `${store.problem} Your progress is not being saved.`;
       const actions = [{ label: "Export", onPress: () => openExport(store, player) }];
       warning = showNotice(text, { kind: "problem", key: "storage", actions });
     } else if (warning !== undefined) {
@@ -44,6 +49,15 @@ export function attachFiles(store: FileStore, player: Player): void {
 
   watchLeaving(store, player);
   window.addEventListener("focus", () => void store.sync().then(catchUp));
+}
+
+/** For a link that plays without the player's files. */
+export function refuseDrops(): void {
+  const text = "This link keeps no files. To import them, open the game without the link.";
+  onDrop(
+    () => showNotice(text, { kind: "problem" }),
+    () => undefined,
+  );
 }
 
 function hasUnsavedPlay({ ending, game }: Player): boolean {

@@ -27,6 +27,13 @@ export interface Commit {
   changes: FileChange[];
 }
 
+/** The database has lost what it was seen to hold, so this tab may have the only copy. */
+class ClearedError extends Error {
+  override readonly name = "ClearedError";
+}
+
+type Exchange = (changed: FileChange[], batches: string[]) => Commit | undefined;
+
 function result<Value>(request: IDBRequest<Value>): Promise<Value> {
   return new Promise((resolve, reject) => {
     request.onsuccess = () => resolve(request.result);
@@ -45,22 +52,31 @@ export class Database {
   #connection: IDBDatabase | undefined;
   /** The stamps of the files that the caller has been given. */
   #known = new Map<string, string>();
+  /** The latest batch that the database has been seen to hold. */
+  #lastBatch: string | undefined;
 
   /**
    * In one transaction, gives `exchange` the files that have changed since the last and the batches
    * that are stored, and writes what it returns. Tabs take turns, so none writes over what it has not
    * seen. The next transaction reports the writes of this one as changes.
    */
-  async transact(
-    mode: IDBTransactionMode,
-    exchange: (changed: FileChange[], batches: string[]) => Commit | undefined,
-  ): Promise<void> {
+  async transact(mode: IDBTransactionMode, exchange: Exchange): Promise<void> {
+    try {
+      await this.#run(mode, exchange, false);
+    } catch (error) {
+      const isFull = error instanceof Error && error.name === "QuotaExceededError";
+      if (isFull) await this.#run(mode, exchange, true);
+      throw error;
+    }
+  }
+
+  async #run(mode: IDBTransactionMode, exchange: Exchange, isFull: boolean): Promise<void> {
     try {
       this.#connection ??= await this.#open();
       const transaction = this.#connection.transaction([FILES, INDEX], mode, {
         durability: "strict",
       });
-      await Promise.all([completion(transaction), this.#work(transaction, exchange)]);
+      await Promise.all([completion(transaction), this.#work(transaction, exchange, isFull)]);
     } catch (error) {
       // A browser may drop a connection, and only a new one then works.
       this.#close();
@@ -68,14 +84,15 @@ export class Database {
     }
   }
 
-  async #work(
-    transaction: IDBTransaction,
-    exchange: (changed: FileChange[], batches: string[]) => Commit | undefined,
-  ): Promise<void> {
+  async #work(transaction: IDBTransaction, exchange: Exchange, isFull: boolean): Promise<void> {
     const files = transaction.objectStore(FILES);
     const indexes = transaction.objectStore(INDEX);
     const found = (await result(indexes.get(INDEX))) as Index | undefined;
     const { stamps, batches }: Index = found ?? { stamps: new Map(), batches: [] };
+    const last = this.#lastBatch;
+    if (last !== undefined && batches.length < REMEMBERED_BATCHES && !batches.includes(last)) {
+      throw new ClearedError();
+    }
     const read = async (path: string): Promise<FileChange> => [
       path,
       (await result(files.get(path))) as Uint8Array | undefined,
@@ -84,10 +101,18 @@ export class Database {
     const stale = paths.filter((path) => stamps.get(path) !== this.#known.get(path));
     const changed = await Promise.all(stale.map(read));
     this.#known = new Map(stamps);
+    this.#lastBatch = batches.at(-1);
     try {
       const commit = exchange(changed, batches);
       const stamp = commit?.batches.at(-1);
       if (commit === undefined || stamp === undefined) return;
+      if (isFull) {
+        // Full storage takes only a transaction that puts nothing, so the index is left for a later
+        // try. Meanwhile a stamp with no file reads as no file.
+        if (commit.changes.some(([, bytes]) => bytes !== undefined)) return;
+        for (const [path] of commit.changes) files.delete(path);
+        return;
+      }
       for (const [path, bytes] of commit.changes) {
         if (bytes === undefined) {
           files.delete(path);

@@ -40,7 +40,7 @@ export function openExport(store: FileStore, player: Player): void {
     "Export",
     "The zip holds your progress, your settings and all your other files.",
     ...(store.folder.has_key()
-      ? [element("label", {}, withKey, ` Include my key. ${KEY_WARNING}`)]
+      ? [element("label", {}, withKey, ` Include my key and any passwords. ${KEY_WARNING}`)]
       : []),
     row(button("Download the zip", save, "primary")),
     "In another browser, import it. Anywhere else, quit the game and unpack it straight into this " +

@@ -10,10 +10,15 @@ import { isAnotherTabFirst } from "./other-tabs";
 const PATIENCE_MS = 20_000;
 const FIRST_RETRY_MS = 2_000;
 const LAST_RETRY_MS = 60_000;
+const CLEARED =
+  "The browser has cleared this site's files. Export them from this tab, reload, and import them.";
+const UNREAD = "The game has started without any files that you had here.";
 
 /** Why files are not being kept, as a sentence. */
 function describe(error: unknown): string {
   switch (error instanceof Error ? error.name : "") {
+    case "ClearedError":
+      return CLEARED;
     case "QuotaExceededError":
       return "The browser's storage is full.";
     case "SecurityError":
@@ -46,6 +51,7 @@ export class FileStore {
   #stored = new Set<string>();
   /** The batches that wait, and that would be lost with this tab. */
   readonly #unjournaled = new Set<string>();
+  #hasRead = false;
   #isCaptureDue = false;
   #hasNewBatch = false;
   #isSyncDue = false;
@@ -69,6 +75,7 @@ export class FileStore {
   /** Whether closing the tab now could lose something. */
   get hasUnsavedFiles(): boolean {
     const isWaiting = this.folder.waiting_ids().length > 0;
+    if (this.problem === CLEARED) return true;
     return this.#unjournaled.size > 0 || (isWaiting && this.problem !== undefined);
   }
 
@@ -147,6 +154,7 @@ export class FileStore {
       for (const [path, bytes] of changed) this.folder.set_stored(path, bytes);
       this.hasNews ||= batches.some((id) => !this.#stored.has(id) && !id.startsWith(this.#tabId));
       this.#stored = new Set(batches);
+      this.#hasRead = true;
       this.#dropStoredBatches();
       const due = group?.filter((id) => !this.#stored.has(id));
       return due && { batches: due, changes: this.folder.writes_for(due) };
@@ -177,7 +185,8 @@ export class FileStore {
     this.folder.refresh();
   }
 
-  #report(problem: string | undefined): void {
+  #report(cause: string | undefined): void {
+    const problem = cause === undefined || this.#hasRead ? cause : `${cause} ${UNREAD}`;
     const isNews = problem !== this.problem || (problem !== undefined && this.#hasNewBatch);
     this.problem = problem;
     this.#hasNewBatch = false;

@@ -1,6 +1,7 @@
 // Imports files: reads them, puts the game's questions to the player, and says what came of each.
 
 import type { FileImport, WebGame } from "../../pkg/halocline_web";
+import { causeOf } from "../messages";
 import type { Player } from "../player";
 import { type Dialog, openDialog, topDialog } from "../ui/dialog";
 import { button, type Child, element, row } from "../ui/dom";
@@ -67,8 +68,13 @@ async function runImport(
     if (needsReview) await review(job, game).closed;
     else say(summary(items));
     showInGame(job, game);
-  } finally {
     job.free();
+  } catch (error) {
+    // The job is not freed, since one that has panicked can't be.
+    showNotice(`The import has stopped: ${causeOf(error)}`, {
+      kind: "problem",
+      key: IMPORT_NOTICE,
+    });
   }
 }
 
@@ -133,11 +139,8 @@ function review(job: FileImport, game: WebGame): Dialog {
     const items = itemsOf(job).map((item, index) => ({ item, index }));
     items.sort((a, b) => ORDER.indexOf(a.item.status) - ORDER.indexOf(b.item.status));
     const replacing = items.filter(({ item }) => item.choices[0] === "Replace");
-    const replaceAll = (): void =>
-      answer(
-        replacing.map(({ index }) => index),
-        0,
-      );
+    // Of two files for one place the first is the one to keep, so it goes in last.
+    const replaceAll = (): void => answer(replacing.map(({ index }) => index).reverse(), 0);
     const isAsking = items.some(({ item }) => item.status === "asks");
     const done = button(
       isAsking ? "Leave the rest out" : "Done",

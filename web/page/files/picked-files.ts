@@ -1,5 +1,6 @@
 // The files that a player picks, or drops on the page, with folders opened out.
 
+import { topDialog } from "../ui/dialog";
 import { element } from "../ui/dom";
 
 /** A file and its path within what was dropped. It has no `file` if the browser would not give one. */
@@ -12,9 +13,13 @@ export type PickedFiles = Iterable<PickedFile> | AsyncIterable<PickedFile>;
 
 /** Opens the browser's file chooser. It takes any type, since a phone greys out those it doesn't know. */
 export function pickFiles(onPick: (files: PickedFiles) => void): void {
-  const input = element("input", { type: "file", multiple: true });
+  const input = element("input", { type: "file", multiple: true, hidden: true });
+  // Safari on a phone may never report the choice of an input that is not in the document.
+  (topDialog() ?? document.body).append(input);
+  input.addEventListener("cancel", () => input.remove());
   input.addEventListener("change", () => {
     const files = Array.from(input.files ?? [], (file) => ({ path: file.name, file }));
+    input.remove();
     if (files.length > 0) onPick(files);
   });
   input.click();

@@ -60,7 +60,8 @@ function attachFingers(player: Player): void {
     takeFocus(player, event);
     player.send((game, atMs) => {
       // The console senses one touch, but two thumbs that type overlap: each lifts the one before.
-      const isRollover = player.status.isTyping && down.size > 0;
+      // A primary finger is alone, so any other has lifted unreported, as behind the app switcher.
+      const isRollover = (player.status.isTyping || event.isPrimary) && down.size > 0;
       if (isRollover) {
         for (const id of down) game.finger_up(atMs, id, ...pointOf(event));
         down.clear();

@@ -16,7 +16,9 @@ const INDEX = `${scope}index.html`;
 const CACHE_PREFIX = `halocline ${scope} `;
 const CACHE = CACHE_PREFIX + PRECACHE.version;
 
-self.addEventListener("install", (event) => event.waitUntil(keepBuild()));
+self.addEventListener("install", (event) =>
+  event.waitUntil(keepBuild().then(() => self.skipWaiting())),
+);
 self.addEventListener("activate", (event) => event.waitUntil(dropOtherBuilds()));
 self.addEventListener("fetch", (event) => {
   const { request } = event;
@@ -24,6 +26,7 @@ self.addEventListener("fetch", (event) => {
   const address = url.origin + url.pathname;
   if (address === scope || address === INDEX) {
     event.respondWith(newestIndex(address));
+    event.waitUntil(keepBuildIfLost().catch(() => undefined));
   } else if (PRECACHE.files.some(([name]) => address === scope + name)) {
     event.respondWith(kept(address).then((response) => response ?? fetch(request)));
   }
@@ -36,7 +39,11 @@ async function keepBuild(): Promise<void> {
   await cache.addAll(PRECACHE.files.map(([name, options]) => new Request(name, options)));
   // A new response, since one that was redirected can't answer a navigation.
   await cache.put(INDEX, new Response(index, { headers: { "Content-Type": "text/html" } }));
-  await self.skipWaiting();
+}
+
+/** Another app on the same host may have deleted every cache that it does not know. */
+async function keepBuildIfLost(): Promise<void> {
+  if ((await kept(INDEX)) === undefined) await keepBuild();
 }
 
 async function dropOtherBuilds(): Promise<void> {

@@ -134,6 +134,23 @@ fn an_export_opens_on_a_card_over_a_later_save_and_holds_no_key_unless_asked() {
 }
 
 #[test]
+fn an_export_holds_no_password_unless_asked() {
+    let folder = folder_with(&[
+        ("args.txt", b"--join sea.example --password sesame"),
+        ("backup/1/args.txt", b"--join sea.example"),
+        ("backup/2/server.toml", b"password = 'sesame'"),
+        ("words.txt", b"hide password"),
+    ]);
+    let names = |with_key| {
+        let files = unzip(&listing::export(&folder, with_key));
+        Vec::from_iter(files.into_iter().map(|(name, _)| name))
+    };
+    assert!(listing::has_key(&folder));
+    assert_eq!(names(false), ["backup/1/args.txt", "words.txt"]);
+    assert_eq!(names(true), folder.paths());
+}
+
+#[test]
 fn a_zip_of_a_card_as_a_mac_or_windows_makes_it_gives_its_latest_save_and_its_settings() {
     let zip = zip_of(&[
         ("backup/2026/3DS/Halocline/SAVE-1A.BIN", &save_with(7)),
