@@ -6,7 +6,7 @@ WASM ?= $(BUILT_WASM)
 BINDGEN ?= cargo run --quiet --locked --package halocline-bindgen --
 NPM := npm --prefix web --silent
 
-.PHONY: web run-web test-web check-web web-packages chromium FORCE
+.PHONY: web run-web test-web check-web web-builds web-packages chromium FORCE
 
 web: web-packages web/pkg/halocline_web.js
 	$(NPM) run build
@@ -27,6 +27,9 @@ check-web: web-packages web/pkg/halocline_web.js
 	cargo fmt --check --package halocline-web --package halocline-bindgen
 	tools/cargo-web.sh clippy --no-deps -- -D warnings
 	cargo clippy --locked --package halocline-bindgen -- -D warnings
+
+# The slow build, which CI starts early.
+web-builds: $(BUILT_WASM)
 
 # Cargo knows whether it is up to date, and leaves the file alone if so.
 $(BUILT_WASM): FORCE

@@ -4,10 +4,11 @@
 #     tools/cargo-cross.sh x86_64-pc-windows-gnu build --release
 set -eu
 
-target=$1
-shift
+target=$1 command=$2
+shift 2
+set -- "$command" --target "$target" "$@"
 if [ -d "$(rustc --print target-libdir --target "$target")" ] || rustup target add "$target"; then
-    exec cargo "$@" --target "$target"
+    exec cargo "$@"
 fi
 echo "Building the standard library for $target instead." >&2
-exec "$(dirname "$0")/cargo-arm.sh" "$@" --target "$target"
+exec "$(dirname "$0")/cargo-arm.sh" "$@"

@@ -1,6 +1,5 @@
 #!/bin/sh
-# Runs a cargo command on the page's crate, for WebAssembly. The standard library is the installed
-# one, or rustup's, or else is built from source as it is for ARM.
+# Runs a cargo command on the page's crate, for WebAssembly.
 #
 #     tools/cargo-web.sh build
 set -eu
@@ -10,29 +9,14 @@ target=wasm32-unknown-unknown
 command=$1
 shift
 
-if [ ! -d "$(rustc --print target-libdir --target $target)" ] &&
-    ! rustup target add $target 2>/dev/null; then
-    # shellcheck source=tools/arm-toolchain.sh
-    . "$root/tools/arm-toolchain.sh"
-    set -- -Zbuild-std=std,panic_abort "$@"
-fi
-
-# A panic's message names its source file, which must not give away this machine's folders.
-cargo_home=${CARGO_HOME:-$HOME/.cargo}
-sysroot=$(rustc --print sysroot)
-remaps=
-for pair in "$root=halocline" "$cargo_home=cargo" "$sysroot=rust"; do
-    remaps="$remaps'''--remap-path-prefix=$pair''',"
-done
-
-# RUSTFLAGS would replace these flags and those of .cargo/config.toml, SIMD among them.
+# RUSTFLAGS would replace the flags of .cargo/config.toml, SIMD among them.
 unset RUSTFLAGS CARGO_ENCODED_RUSTFLAGS
-cargo "$command" --locked --package halocline-web --target $target --profile web \
-    --target-dir "$root/target" --config "target.$target.rustflags=[$remaps]" "$@"
+RUSTC_WRAPPER=$root/tools/remap-paths.sh "$root/tools/cargo-cross.sh" $target "$command" \
+    --locked --package halocline-web --profile web --target-dir "$root/target" "$@"
 
 wasm=$root/target/$target/web/halocline_web.wasm
-if [ "$command" = build ] &&
-    grep -aqF -e "$root/src/" -e "$root/target/" -e "$cargo_home/" -e "$sysroot/" "$wasm"; then
+if [ "$command" = build ] && grep -aqF -e "$root/src/" -e "$root/target/" \
+    -e "${CARGO_HOME:-$HOME/.cargo}/" -e "$(rustc --print sysroot)/" "$wasm"; then
     echo "$wasm holds a path of this machine." >&2
     exit 1
 fi

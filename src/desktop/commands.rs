@@ -6,6 +6,7 @@ use std::path::Path;
 
 use super::files::DesktopStorage;
 use super::runner::Runner;
+use super::signals::SecondInterrupt;
 use super::tick_timer::TickTimer;
 use super::{Outcome, balance, check, filter, serve};
 use crate::app::platform::{Diagnostic, Options, TextFile};
@@ -51,7 +52,7 @@ fn run(options: Options) -> Outcome {
     let (draw_all, records_audio) = (options.draw_all, options.out.is_some());
     let mut runner = Runner::new(options)?;
     let signals = runner.signals.clone();
-    signals.install()?;
+    signals.install(SecondInterrupt::Kills)?;
     if !records_audio {
         runner.game.mute();
     }

@@ -25,6 +25,17 @@ const KEYBOARD: Rows = [
   ["Shift+Tab", "From a menu, reach the page's own buttons"],
 ];
 
+const LICENCES: [name: string, file: string][] = [
+  ["MIT", "LICENSE-MIT"],
+  ["Apache-2.0", "LICENSE-APACHE"],
+  ["Rust", "LICENSE-RUST.html"],
+  ["Libraries", "LICENSE-THIRD-PARTY.txt"],
+];
+
+function licenceLink([name, href]: (typeof LICENCES)[number]): (HTMLElement | string)[] {
+  return [element("a", { href, target: "_blank", rel: "noopener" }, name), " "];
+}
+
 export function openHelp(): void {
   const rows = document.documentElement.classList.contains("touch") ? TOUCH : KEYBOARD;
   const cells = ([control, job]: Rows[number]): HTMLElement =>
@@ -36,5 +47,6 @@ export function openHelp(): void {
     "Hints in the game name the controls that you are using, and Settings lists and changes them.",
     "Your progress is kept in this browser. Files exports it, for another browser, the desktop " +
       "program or a 3DS.",
+    element("p", {}, "Halocline is free software. Licences: ", ...LICENCES.flatMap(licenceLink)),
   );
 }

@@ -86,8 +86,8 @@ impl DataFolder {
         listing::to_json(self.storage())
     }
 
-    pub fn has_key(&self) -> bool {
-        listing::has_key(self.storage())
+    pub fn has_secrets(&self) -> bool {
+        listing::has_secrets(self.storage())
     }
 
     pub fn export(&self, with_key: bool) -> Vec<u8> {

@@ -98,7 +98,12 @@ impl WebGame {
         timing.gpu_ms = timing.tick_ms + (now_ms() - start_ms) as f32 + showing_ms;
         // It sheds fish only for the CPU, though they cost a software GPU dearly. Charged with half
         // the frame, the CPU gives them up to keep 30 frames a second.
-        timing.submit_ms = (timing.gpu_ms / 2.0 - timing.cpu_ms()).max(0.0);
+        #[expect(
+            clippy::disallowed_methods,
+            reason = "`max` is slow only on the console"
+        )]
+        let shortfall_ms = (timing.gpu_ms / 2.0 - timing.cpu_ms()).max(0.0);
+        timing.submit_ms = shortfall_ms;
         self.console.game.record_timing(&timing);
         Ok(true)
     }

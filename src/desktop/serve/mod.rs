@@ -22,17 +22,15 @@ mod websockets;
 
 use std::ffi::OsString;
 use std::io;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 
 use rayon::ThreadPoolBuilder;
-use signal_hook::consts::{SIGINT, SIGTERM};
 
 pub use ban_file::BanFile;
 pub use config_file::ServerSettings;
 
 use super::Outcome;
 use super::files::DesktopStorage;
+use super::signals::{SecondInterrupt, StopSignals};
 use super::tick_timer::TickTimer;
 use crate::app::platform::Sockets;
 use crate::base::maths::TICKS_PER_SECOND;
@@ -49,12 +47,10 @@ use websockets::{SocketLimits, WebSocketConfig, WebSockets};
 /// Serves until a signal comes.
 pub fn run(words: &[OsString]) -> Outcome {
     let flags = ServeFlags::parse(words)?;
-    let is_stopping = Arc::new(AtomicBool::new(false));
-    for signal in [SIGINT, SIGTERM] {
-        signal_hook::flag::register(signal, is_stopping.clone())?;
-    }
+    let signals = StopSignals::default();
+    signals.install(SecondInterrupt::IsIgnored)?;
     let mut main_loop = start(&flags)?;
-    while !is_stopping.load(Ordering::Relaxed) {
+    while !signals.was_received() {
         main_loop.tick()?;
     }
     main_loop.server.close();

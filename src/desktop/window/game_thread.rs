@@ -13,6 +13,7 @@ use crate::app::platform::{Diagnostic, Options, Report};
 use crate::app::settings::Settings;
 use crate::desktop::Outcome;
 use crate::desktop::runner::Runner;
+use crate::desktop::signals::SecondInterrupt;
 use crate::frontend::DeviceEvent;
 use crate::gpu::pica::Pica;
 
@@ -80,7 +81,7 @@ fn play(
     let GameMessage::Opened(surface, proxy) = inbox.recv()? else {
         return Ok(None);
     };
-    runner.signals.install()?;
+    runner.signals.install(SecondInterrupt::Kills)?;
     let mut status = StatusReporter::new(proxy);
     // The render thread takes the GPU for the whole of play, and a blank one holds its place.
     let pica = std::mem::replace(&mut runner.pica, Pica::new()?);

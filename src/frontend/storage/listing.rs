@@ -79,7 +79,7 @@ pub fn to_json(folder: &MemoryFolder) -> String {
 }
 
 /// Whether an export could hold a key or a password.
-pub fn has_key(folder: &MemoryFolder) -> bool {
+pub fn has_secrets(folder: &MemoryFolder) -> bool {
     (folder.snapshot().iter()).any(|(path, bytes)| is_private(path, bytes))
 }
 

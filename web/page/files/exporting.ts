@@ -39,7 +39,7 @@ export function openExport(store: FileStore, player: Player): void {
   openDialog(
     "Export",
     "The zip holds your progress, your settings and all your other files.",
-    ...(store.folder.has_key()
+    ...(store.folder.has_secrets()
       ? [element("label", {}, withKey, ` Include my key and any passwords. ${KEY_WARNING}`)]
       : []),
     row(button("Download the zip", save, "primary")),

@@ -145,7 +145,7 @@ fn an_export_holds_no_password_unless_asked() {
         let files = unzip(&listing::export(&folder, with_key));
         Vec::from_iter(files.into_iter().map(|(name, _)| name))
     };
-    assert!(listing::has_key(&folder));
+    assert!(listing::has_secrets(&folder));
     assert_eq!(names(false), ["backup/1/args.txt", "words.txt"]);
     assert_eq!(names(true), folder.paths());
 }
