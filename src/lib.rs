@@ -22,10 +22,10 @@
 //! | `chat` | Morse, messages and the word filter |
 //! | `base` | Maths, and reading files |
 
-// Some of the library serves only the desktop's commands, and some of each test rig only the tests.
+// Some of the library serves only the desktop's commands or its window, and some of each test rig only the tests.
 // The default build and the tests' build find what is truly dead.
 #![cfg_attr(
-    any(not(feature = "cli"), all(feature = "bench", not(test))),
+    any(not(feature = "window"), all(feature = "bench", not(test))),
     allow(dead_code, unused_imports)
 )]
 

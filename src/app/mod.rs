@@ -3,6 +3,7 @@
 
 pub mod bench;
 pub mod career;
+#[cfg(feature = "frontend")]
 pub mod check;
 pub mod file_kind;
 pub mod game;
