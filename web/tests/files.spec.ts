@@ -162,6 +162,7 @@ test("two tabs keep each other's changes, even on plain http", async ({ game, pa
   await second.setHidden(true);
 
   await first.setHidden(false);
+  await first.waitTicks(2);
   await changeSetting(first, 1);
   await second.page.close();
   await page.reload();

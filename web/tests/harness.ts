@@ -66,8 +66,14 @@ export class GamePage {
     return wanted;
   }
 
-  /** Waits until the game has played this many more ticks. */
+  /** Waits until the game has played this many ticks from after the present. */
   async waitTicks(count: number): Promise<Report> {
+    // On a busy machine the next frames make up for time that has passed already.
+    await this.page.evaluate(async () => {
+      const now = performance.now();
+      let frameMs = 0;
+      while (frameMs < now) frameMs = await new Promise(requestAnimationFrame);
+    });
     const { tick } = await this.waitFor(() => true);
     return this.waitFor((report) => report.tick >= tick + count);
   }
