@@ -104,6 +104,8 @@ test("touches start a mission, and a key puts the controls away until the next",
   await page.getByRole("button", { name: "Help" }).tap();
   await expect(page.getByRole("dialog", { name: "Help" })).toContainText("Circle Pad");
   await page.getByRole("button", { name: "Close" }).tap();
+  // The game has the keyboard back when the dialog has gone, which is a frame after it shuts.
+  await expect(page.locator("dialog")).toHaveCount(0);
 
   await game.press("ArrowDown");
   await expect(page.locator("#controls")).toBeHidden();

@@ -62,12 +62,16 @@ function attachFingers(player: Player): void {
       // The console senses one touch, but two thumbs that type overlap: each lifts the one before.
       // A primary finger is alone, so any other has lifted unreported, as behind the app switcher.
       const isRollover = (player.status.isTyping || event.isPrimary) && down.size > 0;
+      let downMs = atMs;
       if (isRollover) {
-        for (const id of down) game.finger_up(atMs, id, ...pointOf(event));
+        // The event's own time may be in a tick that has been played, which would shorten the gap.
+        const upMs = performance.now();
+        for (const id of down) game.finger_up(upMs, id, ...pointOf(event));
         down.clear();
+        downMs = upMs + ROLLOVER_MS;
       }
       down.add(event.pointerId);
-      game.finger_down(atMs + (isRollover ? ROLLOVER_MS : 0), event.pointerId, ...pointOf(event));
+      game.finger_down(downMs, event.pointerId, ...pointOf(event));
     }, event);
   });
   addEventListener("pointermove", (event) => {
