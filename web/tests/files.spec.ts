@@ -39,15 +39,6 @@ async function openHidden(game: GamePage): Promise<Report> {
   return report;
 }
 
-/** Presses each key so briefly that it can't repeat, however slow the machine is. */
-async function tap(game: GamePage, ...keys: string[]): Promise<void> {
-  const { keyboard } = game.page;
-  for (const key of keys) {
-    await Promise.all([keyboard.down(key), keyboard.up(key)]);
-    await game.waitTicks(4);
-  }
-}
-
 /** Drops files and folders from the disk, as a file manager does. */
 async function drop(page: Page, ...files: string[]): Promise<void> {
   const session = await page.context().newCDPSession(page);
@@ -81,9 +72,9 @@ async function settingsOf(page: Page): Promise<string> {
 
 /** From the title, changes the setting that is this many rows down. */
 async function changeSetting(game: GamePage, row: number): Promise<void> {
-  await tap(game, "ArrowDown", "ArrowDown", "ArrowDown", "Enter");
+  await game.press("ArrowDown", "ArrowDown", "ArrowDown", "Enter");
   await game.waitFor(({ screen }) => screen === "settings");
-  await tap(game, ...Array<string>(row).fill("ArrowDown"), "ArrowRight");
+  await game.press(...Array<string>(row).fill("ArrowDown"), "ArrowRight");
 }
 
 test("progress that is earned by key presses is there after a reload, and on a desktop", async ({
@@ -91,19 +82,19 @@ test("progress that is earned by key presses is there after a reload, and on a d
   page,
 }, { outputDir }) => {
   expect(progressOf(await game.open())).toMatchObject({ salvage: 0, experience: 0 });
-  await tap(game, "ArrowDown", "ArrowDown", "ArrowRight", "Enter");
+  await game.press("ArrowDown", "ArrowDown", "ArrowRight", "Enter");
   await game.waitFor(({ screen }) => screen === "lessons");
-  await tap(game, "e", "Enter");
+  await game.press("e", "Enter");
   // A listening lesson waits for ever for each answer. Enter moves on from a letter that is being
   // shown, as four are at first, and otherwise only plays the question again.
   await game.waitFor(({ screen }) => screen === "lesson");
-  await tap(game, "Enter", "Enter", "Enter");
+  await game.press("Enter", "Enter", "Enter");
   for (let card = 0; card < CARDS; card++) {
-    await tap(game, "Enter");
+    await game.press("Enter");
     const { asked, choices } = await lessonOf(game);
     // An answer that comes before the tone is ignored.
     while ((await lessonOf(game)).right === card) {
-      await tap(game, ANSWER_KEYS[choices.indexOf(asked)] ?? "");
+      await game.press(ANSWER_KEYS[choices.indexOf(asked)] ?? "");
     }
   }
   const report = await game.waitFor((it) => progressOf(it).salvage > 0);

@@ -78,13 +78,12 @@ export class GamePage {
     return this.waitFor((report) => report.tick >= tick + count);
   }
 
-  /** Presses and releases each key in turn, and lets the game see each change. */
+  /** Presses each key in turn, so briefly that it can't repeat however slow the frames are. */
   async press(...keys: string[]): Promise<void> {
+    const { keyboard } = this.page;
     for (const key of keys) {
-      await this.page.keyboard.down(key);
-      await this.waitTicks(2);
-      await this.page.keyboard.up(key);
-      await this.waitTicks(2);
+      await Promise.all([keyboard.down(key), keyboard.up(key)]);
+      await this.waitTicks(4);
     }
   }
 
@@ -114,6 +113,13 @@ function watch(context: BrowserContext, url: string): string[] {
   return faults;
 }
 
+/** With `SLOWDOWN=8` the page runs as on a machine that much slower, which no test may mind. */
+async function slowDown(page: Page): Promise<void> {
+  if (process.env.SLOWDOWN === undefined) return;
+  const session = await page.context().newCDPSession(page);
+  await session.send("Emulation.setCPUThrottlingRate", { rate: Number(process.env.SLOWDOWN) });
+}
+
 /** The same page by a name that the browser does not trust as it does a loopback address. */
 export function plainHttp(url: string): string {
   return url.replace("127.0.0.1", "plain.test");
@@ -138,6 +144,7 @@ export const test = base.extend<Fixtures>({
   game: async ({ context, page, host, expectedErrors }, use) => {
     const url = await host.listen(0);
     const faults = watch(context, url);
+    await slowDown(page);
     await use(new GamePage(page, url));
     expect(faults.filter((fault) => !expectedErrors.some((it) => it.test(fault)))).toEqual([]);
   },

@@ -168,7 +168,7 @@ test("the toolbar leaves the keyboard with the game", async ({ game, page }) => 
   await game.press("ArrowUp", "ArrowDown");
   await page.getByRole("button", { name: "Mute" }).click();
   await game.press("Enter");
-  await game.waitFor(({ screen }) => screen !== "title");
+  await game.waitFor(({ screen }) => screen === "campaign");
   await expect(page.getByRole("button", { name: "Unmute" })).toBeVisible();
 
   await page.keyboard.press("Shift+Tab");
