@@ -1,7 +1,9 @@
 //! One playing of a scene at sea: all the simulation state, which the report's `hash` covers.
 
 mod aftermath;
+mod boat_models;
 mod debrief;
+mod kind;
 mod online;
 mod setup;
 mod standings;
@@ -19,27 +21,20 @@ use crate::base::maths::{Rng, StateHasher};
 use crate::chat::{Audience, ChatMessage, PlayerName};
 use crate::sim::DialogueLine;
 use crate::sim::Tune;
-use crate::sim::bots::{Bot, NavGrid, Skill, TourPilot};
+use crate::sim::bots::{Bot, Skill};
 use crate::sim::combat::{Battle, Loss, PLAYER, ShipKind, SubId, Target, Team};
 use crate::sim::loadout::Catalogue;
-use crate::sim::match_rules::{MatchResults, MatchState, Scoreboard, Seat};
+use crate::sim::match_rules::{MatchResults, Scoreboard, Seat};
 use crate::sim::replay::{Playback, Replay, ReplayError};
 use crate::sim::sea::{Controls, World};
 use aftermath::Aftermath;
+use boat_models::BoatModels;
 pub use debrief::pay_for_a_win;
+use kind::SessionKind;
 use online::OnlineMatch;
 pub use online::OnlineStatus;
-use setup::{BoatModels, SessionSetup};
+use setup::SessionSetup;
 pub use standings::Standings;
-
-#[derive(Clone, Debug)]
-enum SessionKind {
-    FreeDive(TourPilot),
-    Match(NavGrid, Box<MatchState>),
-    Mission(NavGrid, Box<MissionRunner>),
-    Online(Box<OnlineMatch>),
-    Replay(Box<Playback>),
-}
 
 /// A battle, together with the bots and the mission or match rules that drive it.
 #[derive(Clone, Debug)]
@@ -80,18 +75,8 @@ impl PlaySession {
         let mut autopilot = Bot::new(Skill::Ace, seed.into());
         // A fixed mission is tuned by how the autopilot does in it without one.
         autopilot.uses_ability = info.script.is_none() || info.leg.is_some();
-        Ok(Self {
-            battle,
-            models: boat_models.models,
-            model_indices: boat_models.model_indices,
-            bot_message: None,
-            kind,
-            autopilot,
-            difficulty: params.difficulty,
-            last_loss: None,
-            ticks: 0,
-            aftermath: None,
-        })
+        let difficulty = params.difficulty;
+        Ok(Self::of(kind, battle, boat_models, autopilot, difficulty))
     }
 
     /// A session that shows a replay. It never has a result, so it earns nothing.
@@ -103,25 +88,34 @@ impl PlaySession {
         let boat_models = BoatModels::of_replay(&replay.info, catalogue);
         let (playback, battle) = Playback::new(replay, catalogue, world)
             .ok_or_else(|| Diagnostic::in_file("the replay", ReplayError::TooBrief))?;
-        Ok(Self {
+        let kind = SessionKind::Replay(Box::new(playback));
+        let autopilot = Bot::new(Skill::Ace, 0);
+        Ok(Self::of(kind, battle, boat_models, autopilot, 1))
+    }
+
+    fn of(
+        kind: SessionKind,
+        battle: Battle,
+        boat_models: BoatModels,
+        autopilot: Bot,
+        difficulty: u8,
+    ) -> Self {
+        Self {
             battle,
             models: boat_models.models,
             model_indices: boat_models.model_indices,
             bot_message: None,
-            kind: SessionKind::Replay(Box::new(playback)),
-            autopilot: Bot::new(Skill::Ace, 0),
-            difficulty: 1,
+            kind,
+            autopilot,
+            difficulty,
             last_loss: None,
             ticks: 0,
             aftermath: None,
-        })
+        }
     }
 
     pub fn playback(&self) -> Option<&Playback> {
-        match &self.kind {
-            SessionKind::Replay(playback) => Some(playback),
-            _ => None,
-        }
+        self.kind.playback()
     }
 
     /// A replay's playback, which takes the place of [`Self::step`], and the battle that it writes.
@@ -154,46 +148,17 @@ impl PlaySession {
     }
 
     fn runner(&self) -> Option<&MissionRunner> {
-        match &self.kind {
-            SessionKind::Mission(_, runner) => Some(runner),
-            _ => None,
-        }
+        self.kind.runner()
     }
 
     /// Only a four-against-four match has one.
     pub fn scoreboard(&self) -> Option<Scoreboard> {
-        match &self.kind {
-            SessionKind::Match(_, match_state) => Some(match_state.scoreboard),
-            SessionKind::Online(online) => Some(online.scoreboard()),
-            SessionKind::Replay(playback) => Some(playback.scoreboard()),
-            _ => None,
-        }
+        self.kind.scoreboard()
     }
 
     /// What a bot would do in the player's seat in the coming tick.
     pub fn autopilot_controls(&mut self, world: &World) -> Controls {
-        let battle = &self.battle;
-        if let Some(scoreboard) = self.scoreboard() {
-            self.autopilot.order = scoreboard.bot_order(battle.perception(PLAYER));
-        }
-        match &mut self.kind {
-            SessionKind::FreeDive(tour_pilot) => {
-                tour_pilot.steer(&battle.subs[PLAYER].boat, world, battle.tick)
-            }
-            SessionKind::Match(nav_grid, _) => {
-                self.autopilot
-                    .think(battle.perception(PLAYER), world, nav_grid)
-            }
-            SessionKind::Online(online) => {
-                online.autopilot_controls(&mut self.autopilot, battle, world)
-            }
-            SessionKind::Replay(_) => Controls::default(),
-            _ if !battle.subs[PLAYER].is_afloat() => Controls::default(),
-            SessionKind::Mission(_, runner) if runner.cutscene.is_some() => Controls::default(),
-            SessionKind::Mission(nav_grid, runner) => {
-                autopilot::steer(&mut self.autopilot, runner, battle, world, nav_grid)
-            }
-        }
+        (self.kind).autopilot_controls(&mut self.autopilot, &self.battle, world)
     }
 
     /// A message that the bot in the player's seat sends in the coming tick.
@@ -210,7 +175,7 @@ impl PlaySession {
 
     /// Takes the player's choice of view, which a mission may ask for.
     pub fn set_bow_view(&mut self, is_at_the_bow: bool) {
-        if let SessionKind::Mission(_, runner) = &mut self.kind {
+        if let Some(runner) = self.kind.runner_mut() {
             runner.stats.is_at_the_bow = is_at_the_bow;
         }
     }
@@ -225,10 +190,7 @@ impl PlaySession {
     }
 
     pub fn castaways_mut(&mut self) -> &mut [Castaway] {
-        match &mut self.kind {
-            SessionKind::Mission(_, runner) => &mut runner.castaways,
-            _ => &mut [],
-        }
+        (self.kind.runner_mut()).map_or(&mut [], |runner| &mut runner.castaways)
     }
 
     pub fn searchlights(&self) -> &[Searchlight] {
@@ -295,16 +257,7 @@ impl PlaySession {
 
     /// Takes a message that the player has sent in morse.
     pub fn receive_message(&mut self, world: &World, message: &ChatMessage) {
-        match &mut self.kind {
-            SessionKind::FreeDive(_) | SessionKind::Online(_) | SessionKind::Replay(_) => {}
-            SessionKind::Match(_, match_state) => {
-                match_state.receive_chat(&self.battle, world, Seat::of(PLAYER), message)
-            }
-            SessionKind::Mission(_, runner) => {
-                runner.stats.record_message(&message.text);
-                runner.forces.receive_message(message, &self.battle, world);
-            }
-        }
+        self.kind.receive_message(message, &self.battle, world);
     }
 
     /// The name of another boat's captain, in a scene where they have names.
@@ -338,27 +291,18 @@ impl PlaySession {
 
     /// The camera, while a cutscene plays and the player has no control.
     pub fn cutscene(&self) -> Option<CutsceneCamera> {
-        match &self.kind {
-            SessionKind::Online(online) => online.camera,
-            _ => Some(self.runner()?.cutscene.as_ref()?.camera),
-        }
+        self.kind.cutscene()
     }
 
     pub fn skip_cutscene(&mut self) {
-        if let SessionKind::Mission(_, runner) = &mut self.kind
-            && let Some(cutscene) = runner.cutscene.take()
-        {
+        if let Some(cutscene) = self.kind.runner_mut().and_then(|it| it.cutscene.take()) {
             cutscene.end(&mut self.battle);
         }
     }
 
     /// The music that suits the moment.
     pub fn music(&self) -> Option<Tune> {
-        match &self.kind {
-            SessionKind::FreeDive(_) => Some(Tune::Dive),
-            SessionKind::Mission(_, runner) => runner.music,
-            _ => Some(Tune::Battle),
-        }
+        self.kind.music()
     }
 
     /// Every tune that [`Self::music`] may give.
@@ -385,10 +329,7 @@ impl PlaySession {
 
     /// The player's seat, if this is an online match.
     pub fn online_seat(&self) -> Option<Seat> {
-        match &self.kind {
-            SessionKind::Online(online) => Some(online.seat),
-            _ => None,
-        }
+        Some(self.kind.online()?.seat)
     }
 
     pub fn is_online(&self) -> bool {
@@ -460,14 +401,12 @@ impl PlaySession {
             // A mission and a battle each hash a clock of their own.
             ticks: _,
         } = self;
+        if let Some(hash) = kind.online().and_then(OnlineMatch::results_hash) {
+            return hash;
+        }
         let mut hasher = StateHasher::default();
         battle.hash_into(&mut hasher);
-        match kind {
-            SessionKind::FreeDive(_) | SessionKind::Replay(_) => {}
-            SessionKind::Match(_, match_state) => match_state.hash_into(&mut hasher),
-            SessionKind::Online(online) => return online.results_hash().unwrap_or(hasher.finish()),
-            SessionKind::Mission(_, runner) => runner.hash_into(&mut hasher),
-        }
+        kind.hash_into(&mut hasher);
         if let Some(aftermath) = aftermath {
             hasher.write_u32(aftermath.debrief.ticks);
         }

@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use super::SessionKind;
+use super::boat_models::BoatModels;
+use super::kind::SessionKind;
 use super::online::OnlineMatch;
 use crate::base::assets::{Diagnostic, Storage};
 use crate::base::maths::{FastMinMax, Rng, bearing_of};
@@ -13,7 +14,6 @@ use crate::sim::match_rules::{MatchSetup, MatchState, SEATS, Seat, face_off};
 use crate::sim::mission::runner::MissionRunner;
 use crate::sim::mission::script::{MissionScript, PerDifficulty};
 use crate::sim::mission::{Scene, SceneInfo, SceneParams, transplant};
-use crate::sim::replay::ReplayInfo;
 use crate::sim::sea::{BoatStats, World};
 
 /// In a battle, the skill of the player's friends and of their enemies.
@@ -22,37 +22,6 @@ const BATTLE_SKILLS: PerDifficulty<[Skill; 2]> = PerDifficulty([
     [Skill::Able, Skill::Able],
     [Skill::Ace, Skill::Ace],
 ]);
-
-/// Collects [`super::PlaySession::models`] and [`super::PlaySession::model_indices`].
-#[derive(Default)]
-pub(super) struct BoatModels {
-    pub models: Vec<String>,
-    pub model_indices: Vec<usize>,
-}
-
-impl BoatModels {
-    /// The boats by seat. The first model is the owner's, since that is the one that is painted.
-    pub fn of_replay(info: &ReplayInfo, catalogue: &Catalogue) -> Self {
-        let model = |seat| &catalogue.class(&info.loadout(seat)).model;
-        let mut boat_models = Self {
-            models: vec![model(info.owner().unwrap_or(Seat::FIRST)).clone()],
-            model_indices: Vec::new(),
-        };
-        Seat::ALL
-            .into_iter()
-            .for_each(|seat| boat_models.add(model(seat)));
-        boat_models
-    }
-
-    /// Adds a boat, and its model if no other has that.
-    fn add(&mut self, model: &String) {
-        let known = self.models.iter().position(|known| known == model);
-        self.model_indices.push(known.unwrap_or(self.models.len()));
-        if known.is_none() {
-            self.models.push(model.clone());
-        }
-    }
-}
 
 /// The inputs that every kind of session starts from.
 #[derive(Clone, Copy)]
