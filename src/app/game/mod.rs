@@ -172,10 +172,7 @@ impl Game {
         let Self { services, flow, .. } = self;
         let is_first_load = self.tick == 0;
         services.input.hold_events_for_load(is_first_load);
-        if !self
-            .sound
-            .load_step(flow.loader.state.soundtrack(), services)?
-        {
+        if !self.sound.load_step(&mut flow.loader, services)? {
             flow.load(services, is_first_load)?;
         }
         flow.perf.note_loading(&flow.loader, self.tick);

@@ -11,6 +11,7 @@ use crate::app::screens::{
     ContentIndex, HeistScreen, Recording, SceneResult, SceneValidator, SeaScreen,
 };
 use crate::app::ui::menu::{MenuArt, MenuArtBuilder};
+use crate::audio::Soundtrack;
 use crate::base::assets::{Diagnostic, OverlayStorage, Storage, read_text, resolve_path};
 use crate::chat::word_filter::WordFilter;
 use crate::render::ResourceMark;
@@ -50,6 +51,8 @@ pub struct SceneLoader {
     recorded_map: Option<Result<MapBundle, Diagnostic>>,
     /// Whether the content index has yet to be brought up to date for this scene.
     is_new: bool,
+    /// Whether the scene's soundtrack has been handed over.
+    is_soundtrack_taken: bool,
     /// The deck of a patrol's boarding that is about to load, and where it resumes.
     boarding: Option<(HeistDef, Option<Checkpoint>)>,
     /// A custom scene is validated before it loads.
@@ -70,6 +73,7 @@ impl SceneLoader {
             stream: None,
             recorded_map: None,
             is_new: true,
+            is_soundtrack_taken: false,
             boarding: None,
             validation: SceneValidator::for_custom_scene(&params),
             state: SceneState::new(params, autopilot, fish),
@@ -86,6 +90,7 @@ impl SceneLoader {
         self.stream = None;
         self.recorded_map = None;
         self.is_new = true;
+        self.is_soundtrack_taken = false;
         self.boarding = None;
         self.validation = SceneValidator::for_custom_scene(&params);
         self.state = SceneState::new(params, services.options.autopilot, fish);
@@ -133,6 +138,16 @@ impl SceneLoader {
             params.difficulty = checkpoint.difficulty.clamp(1, 3);
             autosave.state = SaveState::Floor(self.scene, checkpoint);
         }
+    }
+
+    /// The loading scene's soundtrack: once, as soon as it is known.
+    pub fn take_soundtrack(&mut self) -> Option<Soundtrack> {
+        if self.is_soundtrack_taken {
+            return None;
+        }
+        let soundtrack = self.state.soundtrack();
+        self.is_soundtrack_taken = soundtrack.is_some();
+        soundtrack
     }
 
     /// Does a tick's loading.

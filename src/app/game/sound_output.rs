@@ -1,8 +1,9 @@
 //! Makes the mixer's clips while the game and each scene load, and then each tick's sound for the
 //! front end.
 
+use super::scene_loader::SceneLoader;
 use super::services::Services;
-use crate::audio::{ClipSynthesizer, Mixer, SoundFrame, Soundtrack, SoundtrackLoader};
+use crate::audio::{ClipSynthesizer, Mixer, SoundFrame, SoundtrackLoader};
 use crate::base::assets::{Diagnostic, Storage};
 
 pub struct SoundOutput {
@@ -24,11 +25,11 @@ impl SoundOutput {
         })
     }
 
-    /// Makes a tick's worth of clips, and returns false if there were none to make. `wanted` is the
-    /// loading scene's soundtrack, once that is known. A scene with the same as the last keeps it.
+    /// Makes a tick's worth of clips, and returns false if there were none to make. A scene with the
+    /// same soundtrack as the last keeps it.
     pub fn load_step(
         &mut self,
-        wanted: Option<Soundtrack>,
+        scene: &mut SceneLoader,
         services: &mut Services,
     ) -> Result<bool, Diagnostic> {
         if self.is_muted {
@@ -43,8 +44,8 @@ impl SoundOutput {
             return Ok(true);
         }
         let current = self.soundtrack.as_ref().map(|loader| &loader.soundtrack);
-        if wanted.is_some() && wanted.as_ref() != current {
-            self.soundtrack = wanted.map(SoundtrackLoader::new);
+        if let Some(wanted) = scene.take_soundtrack().filter(|it| Some(it) != current) {
+            self.soundtrack = Some(SoundtrackLoader::new(wanted));
         }
         let Some(loader) = self.soundtrack.as_mut().filter(|it| !it.is_done()) else {
             return Ok(false);
@@ -61,7 +62,7 @@ impl SoundOutput {
 
     /// The soundtrack of the latest scene.
     #[cfg(test)]
-    pub fn soundtrack(&self) -> Option<&Soundtrack> {
+    pub fn soundtrack(&self) -> Option<&crate::audio::Soundtrack> {
         Some(&self.soundtrack.as_ref()?.soundtrack)
     }
 }
