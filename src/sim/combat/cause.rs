@@ -30,14 +30,16 @@ impl Cause {
         matches!(self, Self::Torpedo | Self::Homing)
     }
 
-    pub fn noun(self) -> &'static str {
+    /// `has_owner` is whether anybody is to blame.
+    pub fn noun(self, has_owner: bool) -> &'static str {
         match self {
             Self::Torpedo => "torpedo",
             Self::Homing => "homing torpedo",
             Self::Mine => "mine",
             Self::DepthCharge => "depth charge",
             Self::Rock => "rock",
-            Self::Ram => "ram",
+            Self::Ram if has_owner => "ram",
+            Self::Ram => "collision",
             Self::Shell => "shell",
             Self::Decoy => "decoy",
         }
@@ -46,8 +48,8 @@ impl Cause {
     /// Such as "GALE's torpedo", or with nobody to blame, "a mine".
     pub fn phrase(self, owner: Option<&str>) -> impl Display {
         fmt::from_fn(move |out| match owner {
-            Some(owner) => write!(out, "{owner}'s {}", self.noun()),
-            None => write!(out, "a {}", self.noun()),
+            Some(owner) => write!(out, "{owner}'s {}", self.noun(true)),
+            None => write!(out, "a {}", self.noun(false)),
         })
     }
 }

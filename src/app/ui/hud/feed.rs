@@ -5,7 +5,8 @@ use glam::Vec2;
 
 use super::layout::{Layout, RIGHT_COLUMN, top_of};
 use super::{BACKING_ALPHA, ENEMY_NAME};
-use crate::app::ui::{AIR, AMBER, INK, IVORY, Layer, Painter2d, Shape, text_style};
+use crate::app::ui::{AIR, AMBER, Font, INK, IVORY, Layer, Painter2d, Shape, text_style};
+use crate::base::assets::Colour;
 use crate::base::maths::{FastMinMax, TICKS_PER_SECOND};
 use crate::chat::{PlayerName, SenderRelation};
 use crate::sim::combat::{BattleEvent, Cause, SubId, Target};
@@ -90,8 +91,7 @@ struct Entry {
 
 impl Entry {
     /// "GALE's torpedo" over "sank BRINE".
-    fn draw(&self, painter: &mut Painter2d, top: f32) {
-        let font = painter.ui.font();
+    fn rows(&self, font: &Font) -> [[(&str, Colour); 3]; 2] {
         let room = RIGHT_COLUMN.half.x * 2.0 - 8.0;
         let colour = |relation| match relation {
             SenderRelation::Own => AMBER,
@@ -103,7 +103,7 @@ impl Entry {
             Some((relation, name)) => (name.as_str(), "'s ", colour(*relation)),
             None => ("A", " ", IVORY),
         };
-        let mut noun = self.cause.noun();
+        let mut noun = self.cause.noun(self.owner.is_some());
         if font.width(owner) + font.width(link) + font.width(noun) > room {
             // "homing torpedo" is the only one with a word to spare.
             noun = noun.trim_end_matches(" torpedo");
@@ -114,10 +114,16 @@ impl Entry {
             (_, name) => font.fitting(name, room - font.width("sank ")),
         };
         let victim_colour = colour(self.victim.0);
-        let rows = [
+        [
             [(owner, owner_colour), (link, owner_colour), (noun, IVORY)],
             [("sank", IVORY), (" ", IVORY), (victim, victim_colour)],
-        ];
+        ]
+    }
+
+    fn draw(&self, painter: &mut Painter2d, top: f32) {
+        let font = painter.ui.font();
+        let rows = self.rows(font);
+        let [_, [.., (_, victim_colour)]] = rows;
         let widths = rows.map(|row| row.iter().map(|(text, _)| font.width(text)).sum::<f32>());
         let right = RIGHT_COLUMN.centre.x + RIGHT_COLUMN.half.x;
         let width = widths[0].at_least(widths[1]) + 8.0;
@@ -133,5 +139,63 @@ impl Entry {
                 pen.x += font.width(text);
             }
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::app::ui::UiResources;
+    use crate::base::assets::RepoStorage;
+    use crate::render::GpuResources;
+    use crate::sim::combat::PLAYER;
+
+    #[test]
+    fn an_entry_says_who_sank_whom_and_with_what() {
+        let ui = UiResources::load(&RepoStorage, &mut GpuResources::default()).unwrap();
+        let [you, gale, bert] = [
+            (SenderRelation::Own, "Nemo"),
+            (SenderRelation::Enemy, "GALE"),
+            (SenderRelation::Friend, "Bert"),
+        ]
+        .map(|(relation, name)| (relation, PlayerName::from(name).unwrap()));
+        for (owner, cause, victim, words) in [
+            (Some(you), Cause::Torpedo, gale, "Your torpedo sank GALE"),
+            (Some(gale), Cause::Ram, you, "GALE's ram sank you"),
+            (Some(gale), Cause::Mine, bert, "GALE's mine sank Bert"),
+            (Some(bert), Cause::Decoy, gale, "Bert's decoy sank GALE"),
+            (None, Cause::Ram, bert, "A collision sank Bert"),
+            (None, Cause::Rock, you, "A rock sank you"),
+        ] {
+            let entry = Entry {
+                owner,
+                cause,
+                victim,
+            };
+            let rows = entry
+                .rows(ui.font())
+                .map(|row| row.map(|(text, _)| text).concat());
+            assert_eq!(rows.join(" "), words);
+        }
+    }
+
+    #[test]
+    fn the_latest_sinkings_are_listed_and_each_goes_in_its_own_time() {
+        let sunk = |boat| BattleEvent::Sunk {
+            target: Target::Sub(SubId(boat)),
+            by: Some(PLAYER),
+            cause: Cause::Torpedo,
+            at: glam::Vec3::ZERO,
+        };
+        let listed = |feed: &Feed| Vec::from_iter(feed.0.iter().map(|it| it.target));
+        let mut feed = Feed::default();
+        feed.tick(&[sunk(4), sunk(5)]);
+        (0..SHOWN_TICKS / 2).for_each(|_| feed.tick(&[]));
+        feed.tick(&[sunk(6)]);
+        assert_eq!(listed(&feed), [5, 6].map(|it| Target::Sub(SubId(it))));
+        (0..SHOWN_TICKS / 2).for_each(|_| feed.tick(&[]));
+        assert_eq!(listed(&feed), [Target::Sub(SubId(6))]);
+        (0..SHOWN_TICKS / 2).for_each(|_| feed.tick(&[]));
+        assert_eq!(listed(&feed), []);
     }
 }

@@ -93,6 +93,22 @@ mod tests {
             reason(&|it| it.battle.hazards.charges.push(charge)),
             "You were sunk by a depth charge."
         );
+        let collide = |session: &mut PlaySession| {
+            let subs = &mut session.battle.subs;
+            let ahead = subs[PLAYER].boat.forward();
+            let reach_m = (subs[PLAYER].stats.length_m + subs[enemy].stats.length_m) / 2.0;
+            subs[PLAYER].boat.velocity = ahead * 9.0;
+            subs[enemy].boat = subs[PLAYER].boat.clone();
+            subs[enemy].boat.position += ahead * (reach_m - 0.5);
+            subs[enemy].boat.velocity = ahead * -9.0;
+        };
+        assert_eq!(reason(&collide), "You were sunk by a collision.");
+        let run_aground = |session: &mut PlaySession| {
+            let boat = &mut session.battle.subs[PLAYER].boat;
+            boat.position.y = fixture.world.seabed.height(position.x, position.z) + 1.0;
+            boat.velocity = glam::Vec3::NEG_Y * 9.0;
+        };
+        assert_eq!(reason(&run_aground), "You were sunk by a rock.");
     }
 
     #[test]
