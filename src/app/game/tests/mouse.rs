@@ -99,3 +99,22 @@ fn on_a_slow_and_lossy_link_the_boat_still_comes_to_the_aim_without_swinging_pas
     }
     assert!(left_deg < 0.3, "{left_deg}");
 }
+
+#[test]
+fn the_pause_card_says_that_the_mouse_steers_unless_a_gamepad_is_in_hand() {
+    use crate::app::input::keymap::Device;
+    for (device, has_mouse) in [
+        (Device::Keyboard, true),
+        (Device::Mouse, true),
+        (Device::Xbox, false),
+    ] {
+        let game = &mut start(&FakeSdCard::default(), "--scene reef");
+        step(game, &[EventKind::Device(device)]);
+        press(game, "START");
+        let text = menu_text(game);
+        assert!(text.contains("Steer left"), "{text}");
+        for row in ["Steer, dive Mouse", "Free look Shift"] {
+            assert_eq!(text.contains(row), has_mouse, "{text}");
+        }
+    }
+}

@@ -56,7 +56,10 @@ pub fn keymap_card(layout: &mut PageLayout, view: &MenuView, group: ActionGroup)
     let mut rows = Vec::from_iter(group.actions().map(row));
     if matches!(group, ActionGroup::AtSea | ActionGroup::Aboard) {
         let has_mouse = view.ui.keycaps.device().kind() == Some(ControlKind::Key);
-        // At sea the mouse steers.
+        if has_mouse && group == ActionGroup::AtSea {
+            rows.insert(0, ("Steer, dive", "Mouse".into()));
+            rows.push(row(KeyAction::FreeLook));
+        }
         if has_mouse && group == ActionGroup::Aboard {
             rows.push(("Look about", view.name_controls("Mouse or {look}")));
             rows.push(row(KeyAction::FreeMouse));
@@ -95,10 +98,10 @@ fn controls_text(view: &MenuView, action: KeyAction) -> String {
 fn add_card(layout: &mut PageLayout, rows: Vec<(&str, String)>) {
     let per_column = rows.len().div_ceil(2);
     // The tallest card must stay under the banner.
-    let pitch = if per_column > 8 {
-        LINE + 1.0
-    } else {
-        LINE + 2.0
+    let pitch = match per_column {
+        ..=8 => LINE + 2.0,
+        9 => LINE + 1.0,
+        _ => LINE,
     };
     let height = per_column as f32 * pitch + 14.0;
     layout
