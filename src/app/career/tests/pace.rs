@@ -63,6 +63,30 @@ fn even_a_player_who_earns_all_there_is_needs_ten_hours_for_the_last_rank() {
 }
 
 #[test]
+fn every_mode_but_the_free_dive_earns_experience_for_a_win_and_for_the_next() {
+    use crate::sim::mission::PatrolPart;
+    let own = ["missions/a", "maps/a", "decks/a"].map(|it| Scene::from_name(it).unwrap());
+    let patrol = [PatrolPart::Leg, PatrolPart::Boarding].map(Scene::Patrol);
+    let scenes = Scene::all()
+        .chain(own)
+        .chain(patrol)
+        .chain([Scene::Bundled]);
+    let won = Sortie {
+        floors: 1,
+        ..sortie(Outcome::Won, 4, 4)
+    };
+    let unpaid = scenes.filter(|&scene| worth(scene, 0, won) == 0 || worth(scene, 1, won) == 0);
+    // The school pays by the exercise, and a patrol by the leg.
+    let mut unpaid = Vec::from_iter(unpaid.map(|it| it.to_string()));
+    unpaid.sort();
+    assert_eq!(unpaid, ["bench", "morse-school", "patrol", "reef", "title"]);
+    let passed = Sortie::of_morse(Some(Medal::Bronze), 5);
+    for rates in [Rates::EXERCISE, Rates::SPEED_RUN] {
+        assert!(!earned(rates, passed, [&Record::default(); 2]).is_empty());
+    }
+}
+
+#[test]
 fn the_campaigns_first_wins_alone_bring_these_ranks() {
     let mut experience = 0;
     let ranks = (1..=Scene::MISSIONS).map(|number| {

@@ -409,6 +409,9 @@ fn what_is_chosen_in_the_lobby_is_played_and_then_played_again() {
     rig.until(|rig| [ada, ben].map(|who| rig.screen(who)) == ["results"; 2]);
     rig.press(ada, "A");
     assert!(rig.shows(ada, "DRAW") && rig.shows(ada, "Ben") && rig.shows(ada, "DRIFT (bot)"));
+    let results = menu_text(&rig.games[ada]);
+    let rows = ["(you)", "(bot)"].map(|note| results.matches(note).count());
+    assert_eq!(rows, [1, 6], "all eight boats are listed: {results}");
     rig.wait(SECOND);
     assert!(rig.shows(ben, "0 of 2 for a rematch"));
     rig.press(ada, "A");
