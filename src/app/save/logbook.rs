@@ -5,7 +5,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::merge::shifted;
+use super::merge::{changed, shifted};
 use crate::app::career::{Feat, Feats};
 use crate::base::rank::Rank;
 
@@ -131,16 +131,17 @@ impl Logbook {
         let shared = (theirs.feats.without(base.feats).iter()).filter(|&feat| feats.contains(feat));
         let paid_twice: u32 = shared.map(Feat::experience).sum();
         let sum = shifted(theirs.experience, base.experience, *experience);
-        *experience = sum.saturating_sub(paid_twice).max(*experience);
-        feats.extend(theirs.feats);
+        *experience = sum.saturating_sub(paid_twice).max(sum.min(*experience));
+        *feats = feats.without(base.feats.without(theirs.feats));
+        feats.extend(theirs.feats.without(base.feats));
         for (index, ours) in totals.iter_mut().enumerate() {
             *ours = shifted(theirs.totals[index], base.totals[index], *ours);
         }
-        for (ours, theirs) in bests.iter_mut().zip(theirs.bests) {
-            *ours = theirs.max(*ours);
+        for (index, ours) in bests.iter_mut().enumerate() {
+            *ours = changed(theirs.bests[index], base.bests[index], *ours, u32::max);
         }
-        for (ours, theirs) in times.iter_mut().zip(theirs.times) {
-            *ours = shorter(*ours, theirs);
+        for (index, ours) in times.iter_mut().enumerate() {
+            *ours = changed(theirs.times[index], base.times[index], *ours, shorter);
         }
     }
 }

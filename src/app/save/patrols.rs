@@ -87,9 +87,9 @@ impl SavedPatrols {
     }
 
     /// Takes in what another game has saved. In a tie theirs stands, since it was saved first.
-    pub(super) fn merge(&mut self, theirs: &Self) {
+    pub(super) fn merge(&mut self, base: &Self, theirs: &Self) {
         for entry in std::mem::replace(self, theirs.clone()).0 {
-            if self.is_behind(&entry) {
+            if !base.0.contains(&entry) && self.is_behind(&entry) {
                 self.put(entry);
             }
         }
@@ -129,6 +129,14 @@ mod tests {
     }
 
     #[test]
+    fn of_the_patrols_that_another_game_has_deleted_only_the_one_in_play_is_kept() {
+        let base = saved(&[(7, 1, Phase::AtSea, 9), (8, 1, Phase::AtSea, 3)]);
+        let mut ours = saved(&[(7, 1, Phase::AtSea, 9), (8, 1, Phase::AtSea, 4)]);
+        ours.merge(&base, &saved(&[]));
+        assert_eq!(ours, saved(&[(8, 1, Phase::AtSea, 4)]));
+    }
+
+    #[test]
     fn whichever_game_saves_last_every_patrol_is_kept_at_its_furthest_and_an_ended_one_stays_so() {
         let at_sea = |seed, difficulty, ticks| (seed, difficulty, Phase::AtSea, ticks);
         let won = (7, 1, Phase::Won, 50);
@@ -150,7 +158,7 @@ mod tests {
         ] {
             for (ours, theirs) in [(&one, &other), (&other, &one)] {
                 let mut ours = saved(ours);
-                ours.merge(&saved(theirs));
+                ours.merge(&saved(&[]), &saved(theirs));
                 let found = ours
                     .unfinished()
                     .map(|it| (it.seed, it.difficulty, it.ticks));

@@ -232,6 +232,18 @@ impl SaveSlots {
         }
     }
 
+    /// Gives such a folder the progress of a copy of it, in a save that is later than both.
+    pub fn replace_with_copy(storage: &dyn Storage, folder: &Path, copy: &dyn Storage) {
+        let mut ours = Self::open(copy, folder);
+        if let Some(mut slots) = Self::open(storage, folder).slots {
+            slots.serial = slots.serial.max(ours.slots.map_or(0, |it| it.serial));
+            // Into both files, or a fault in one would bring back the old progress.
+            for _ in 0..2 {
+                _ = slots.save(storage, &mut ours.progress);
+            }
+        }
+    }
+
     fn merge_other_saves(
         &mut self,
         storage: &dyn Storage,

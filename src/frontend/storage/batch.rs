@@ -2,7 +2,8 @@
 //!
 //! A page keeps each batch until it is stored, perhaps past its own end, so the encoding is frozen:
 //! a byte for the version, and then in postcard's wire format a list of changes, each a path and the
-//! file's optional bytes before and after.
+//! file's optional bytes before and after. A change at [`progress::PATH`], with no bytes, says that the
+//! batch's save replaces the progress.
 
 use std::collections::BTreeSet;
 
@@ -48,12 +49,17 @@ pub(super) fn differences(before: &Files, after: &Files) -> Vec<Change> {
 impl Batch {
     /// The batches that turn one folder into another. Each file that is only added gets its own, so
     /// that a replay for which there is no room does not hold back the save.
-    pub(super) fn between(before: &Files, after: &Files) -> Vec<Self> {
+    pub(super) fn between(before: &Files, after: &Files, is_progress_replaced: bool) -> Vec<Self> {
         let (mut together, others): (Vec<_>, Vec<_>) = differences(before, after)
             .into_iter()
             .partition(|it| is_slot_name(&it.path));
         if !together.is_empty() {
             together = Vec::from_iter(compare(before, after).filter(|it| is_slot_name(&it.path)));
+            together.extend(is_progress_replaced.then(|| Change {
+                path: progress::PATH.into(),
+                before: None,
+                after: None,
+            }));
         }
         // A backup goes with the change that it is for.
         let (added, replaced): (Vec<_>, Vec<_>) = (others.into_iter())
@@ -104,8 +110,10 @@ impl Batch {
     /// Makes the changes in a folder, and keeps whatever another game has changed there meanwhile.
     pub(super) fn apply(&self, folder: &MemoryFolder) {
         let (save, others): (Vec<_>, Vec<_>) = self.0.iter().partition(|it| is_slot_name(&it.path));
+        let (marks, others): (Vec<_>, Vec<_>) =
+            (others.into_iter()).partition(|it| it.path == progress::PATH);
         if !save.is_empty() {
-            merge::save(folder, &save);
+            merge::save(folder, &save, !marks.is_empty());
         }
         others
             .into_iter()

@@ -1,6 +1,6 @@
 //! A data folder in memory, as a [`Storage`].
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::{self, ErrorKind};
 use std::path::Path;
@@ -31,6 +31,8 @@ pub struct MemoryFolder {
     files: Rc<RefCell<Files>>,
     on_change: Option<Rc<dyn Fn()>>,
     is_in_use: bool,
+    /// Whether the save has been given other progress since the last batch, and not just played on.
+    pub(super) is_progress_replaced: Rc<Cell<bool>>,
 }
 
 impl MemoryFolder {
@@ -38,9 +40,9 @@ impl MemoryFolder {
     /// was using the same store first.
     pub fn new(is_in_use: bool, on_change: impl Fn() + 'static) -> Self {
         Self {
-            files: Rc::default(),
             on_change: Some(Rc::new(on_change)),
             is_in_use,
+            ..Self::default()
         }
     }
 

@@ -2,7 +2,7 @@
 
 use super::batch::Change;
 use super::memory_folder::{Bytes, Files, root};
-use super::{MemoryFolder, backup};
+use super::{MemoryFolder, backup, progress};
 use crate::app::identity_file;
 use crate::app::mutes::Mutes;
 use crate::app::replays::folder as replays;
@@ -15,8 +15,9 @@ use crate::base::assets::{Diagnostic, ListFile, TextFile, edit_list_file};
 /// The lists that the game writes.
 const LISTS: [&str; 3] = [SavedServers::NAME, Mutes::NAME, ServerKeys::NAME];
 
-/// `changes` has every file of the save.
-pub fn save(folder: &MemoryFolder, changes: &[&Change]) {
+/// `changes` has every file of the save. A replacement is not added to the folder's progress, since an
+/// imported save may hold the very same winnings.
+pub fn save(folder: &MemoryFolder, changes: &[&Change], is_replacement: bool) {
     let files = |side: fn(&Change) -> &Option<Bytes>| -> Files {
         let file = |it: &&Change| Some((it.path.clone(), side(it).clone()?));
         changes.iter().filter_map(file).collect()
@@ -28,7 +29,17 @@ pub fn save(folder: &MemoryFolder, changes: &[&Change]) {
         (changes.iter()).for_each(|it| folder.set(&it.path, it.after.clone()));
     } else {
         let [before, after] = [before, files(|it| &it.after)].map(MemoryFolder::with_files);
-        SaveSlots::merge_copy(folder, root(), &before, &after);
+        if !is_replacement {
+            return SaveSlots::merge_copy(folder, root(), &before, &after);
+        }
+        // The batch has its own backup of what the player knew that they were replacing.
+        if ![&before, &after]
+            .map(progress::read)
+            .contains(&progress::read(folder))
+        {
+            progress::back_up(folder);
+        }
+        SaveSlots::replace_with_copy(folder, root(), &after);
     }
 }
 

@@ -30,18 +30,23 @@ pub fn describe(progress: &Progress) -> String {
     )
 }
 
+/// Copies the progress into a new backup, if there is any.
+pub fn back_up(folder: &MemoryFolder) {
+    if let Some(old) = read(folder) {
+        SaveSlots::overwrite(folder, Path::new(&backup::next_folder(folder)), &old);
+    }
+}
+
 /// Keeps the progress as a backup, and has the game go on from its title with other progress.
 pub fn replace(folder: &MemoryFolder, game: &mut Game, progress: &Progress) {
     // Leaving a scene may write to the old save.
     game.go_to(Destination::Title);
     game.close();
-    if let Some(old) = read(folder) {
-        SaveSlots::overwrite(folder, Path::new(&backup::next_folder(folder)), &old);
-    }
-    // Into both files, or a fault in one would bring back the old progress.
-    for _ in 0..2 {
-        SaveSlots::overwrite(folder, root(), progress);
-    }
+    back_up(folder);
+    let copy = MemoryFolder::default();
+    SaveSlots::overwrite(&copy, root(), progress);
+    SaveSlots::replace_with_copy(folder, root(), &copy);
+    folder.is_progress_replaced.set(true);
     game.reload_progress();
     // The title shows the player's own boat.
     game.go_to(Destination::Title);

@@ -39,7 +39,8 @@ impl SyncedFolder {
     /// What has been written since the last call, for the caller to [queue](Self::queue).
     pub fn take_batches(&mut self) -> Vec<Batch> {
         let before = std::mem::replace(&mut self.batched, self.folder.snapshot());
-        Batch::between(&before, &self.batched)
+        let is_progress_replaced = self.folder.is_progress_replaced.take();
+        Batch::between(&before, &self.batched, is_progress_replaced)
     }
 
     /// Notes what the store has at a path.

@@ -12,7 +12,8 @@ const FIRST_RETRY_MS = 2_000;
 const LAST_RETRY_MS = 60_000;
 const CLEARED =
   "The browser has cleared this site's files. Export them from this tab, reload, and import them.";
-const UNREAD = "The game has started without any files that you had here.";
+const UNREAD =
+  "The game has started without any files that you had here. Any that an import replaces will be kept as backups.";
 
 /** Why files are not being kept, as a sentence. */
 function describe(error: unknown): string {

@@ -357,3 +357,52 @@ fn two_games_keep_each_others_colours_and_do_not_bring_back_those_that_were_rese
     let kept = [("orca".into(), vec![9]), ("tiger".into(), vec![0, 7])];
     assert_eq!(start(&card).progress.paint_choices, kept.into());
 }
+
+/// A win, a score, a purchase, a feat and a best, which differ with `number`.
+fn play(progress: &mut Progress, number: u8, feat: Feat, best: Best) {
+    finish(progress, Scene::Mission(number), 1, Some(Medal::Gold), None);
+    finish(progress, Scene::Periscope(1), 1, None, Some(number.into()));
+    assert!(progress.buy(ItemKind::Paints, &number.to_string(), 100, Rank::FIRST));
+    let mut feats = Feats::default();
+    feats.add_if(feat, true);
+    progress.logbook.award(feats);
+    progress.logbook.add(Total::Shots, 10);
+    progress.logbook.offer(best, 50);
+    progress.logbook.offer_time(Quickest::Heist(number), 900);
+}
+
+/// What is saved when a game that has read `old` acts and saves, after another has replaced that with `new`.
+fn saved_over(old: &Progress, new: &Progress, act: impl Fn(&mut Progress)) -> Progress {
+    let card = FakeSdCard::with_files(&[("save-1a.bin", &encode(VERSION, 1, old))]);
+    let mut game = start(&card);
+    SaveSlots::overwrite(&card, Path::new(""), new);
+    act(&mut game.progress);
+    game.slots.unwrap().save(&card, &mut game.progress).unwrap();
+    assert_eq!(game.progress, start(&card).progress);
+    game.progress
+}
+
+#[test]
+fn a_game_adds_only_what_it_earns_to_progress_that_another_has_deleted_or_replaced() {
+    let [mut old, mut imported] = [rich(700), rich(20)];
+    play(&mut old, 1, Feat::Ghost, Best::BoatHitM);
+    old.keep_heist(Scene::ENDLESS, checkpoint(1));
+    play(&mut imported, 3, Feat::FirstBlood, Best::SendingWpm);
+    let earn = |progress: &mut Progress| play(progress, 2, Feat::LongShot, Best::ShipHitM);
+    for mut new in [Progress::default(), imported] {
+        let kept = saved_over(&old, &new, earn);
+        earn(&mut new);
+        assert_eq!(kept, new);
+    }
+}
+
+#[test]
+fn a_game_neither_spends_nor_wears_what_another_has_deleted() {
+    let mut old = rich(700);
+    play(&mut old, 1, Feat::Ghost, Best::BoatHitM);
+    let kept = saved_over(&old, &rich(30), |progress| {
+        assert!(progress.buy(ItemKind::Boats, "pike", 500, Rank::FIRST));
+        progress.outfit.paint = "1".into();
+    });
+    assert_eq!(kept, rich(30));
+}

@@ -2,7 +2,8 @@
 
 use super::super::memory_folder::Files;
 use super::*;
-use crate::app::save::testing::note_win;
+use crate::app::save::Progress;
+use crate::app::save::testing::{note_win, rich, save_of};
 use crate::base::maths::Rng;
 use crate::sim::mission::Scene;
 
@@ -33,6 +34,13 @@ impl Tab {
     fn earn(&mut self, salvage: u32) {
         self.profile.progress.salvage += salvage;
         self.profile.save(self.synced.folder());
+    }
+
+    /// As an import or a deletion does.
+    fn replace_progress(&mut self, new: &Progress) {
+        let folder = self.folder();
+        progress::replace(&folder, &mut game_on(&folder), new);
+        self.profile.load_progress(&folder);
     }
 
     /// Queues what has been written, by way of its encoding.
@@ -178,6 +186,50 @@ fn play_that_began_while_the_store_could_not_be_read_is_added_to_what_it_held() 
     tab.sync(&mut store);
     tab.earn(1);
     assert_eq!(tab.profile.progress.salvage, 508);
+}
+
+#[test]
+fn a_save_imported_while_the_store_could_not_be_read_counts_once_and_what_it_replaces_is_kept() {
+    for (stored, backups) in [(500, vec![]), (800, vec![rich(800)])] {
+        let mut store = folder_with(&[("save-1a.bin", &save_with(stored))]).snapshot();
+        let mut tab = Tab::open(&Files::new());
+        tab.replace_progress(&rich(500));
+        tab.capture();
+        tab.earn(7);
+        tab.sync(&mut store);
+        tab.earn(1);
+        tab.sync(&mut store);
+        assert_eq!(Tab::open(&store).profile.progress, rich(508));
+        let kept = store
+            .iter()
+            .filter(|(path, _)| backup::parse(path).is_some());
+        let kept = kept.map(|(_, bytes)| crate::app::save::decode(bytes).unwrap().1);
+        assert_eq!(Vec::from_iter(kept), backups);
+    }
+}
+
+#[test]
+fn a_tab_in_mid_game_adds_only_what_it_then_earns_to_progress_that_another_has_deleted() {
+    let [mut old, mut earned] = [rich(900), rich(8)];
+    note_win(&mut old, Scene::Mission(1));
+    old.logbook.gain(5000);
+    note_win(&mut earned, Scene::Mission(2));
+    for has_heard in [false, true] {
+        let mut store = folder_with(&[("save-1a.bin", &save_of(&old))]).snapshot();
+        let [mut deleting, mut playing] = [(); 2].map(|()| Tab::open(&store));
+        deleting.replace_progress(&Progress::default());
+        deleting.sync(&mut store);
+        if has_heard {
+            playing.read(&store);
+        }
+        note_win(&mut playing.profile.progress, Scene::Mission(2));
+        for salvage in [7, 1] {
+            playing.earn(salvage);
+            playing.sync(&mut store);
+        }
+        assert_eq!(Tab::open(&store).profile.progress, earned);
+        assert_eq!(playing.profile.progress, earned);
+    }
 }
 
 #[test]
