@@ -8,6 +8,7 @@ import { type Launch, parseLaunch } from "./launch";
 import * as messages from "./messages";
 import { keepForOfflinePlay } from "./offline";
 import { attachInvite } from "./online/invite";
+import { takeLinkFromAddress } from "./online/kept-link";
 import { followLaterLinks, withRoomLink } from "./online/links";
 import { type Ending, Player } from "./player";
 import { loadProgram } from "./program";
@@ -19,6 +20,7 @@ import { attachSurround } from "./surround";
 main().catch(messages.showFailure);
 
 async function main(): Promise<void> {
+  takeLinkFromAddress();
   const module = await loadProgram();
   const launch = withRoomLink(parseLaunch(location));
   const { words, script } = launch;

@@ -58,18 +58,19 @@ test("a newcomer follows a link, and finishes a match with a desktop player", as
   const udp = await server.logs(/listening on (\S+)\n/);
   const websockets = await server.logs(/taking WebSockets on (\S+)\n/);
   await game.open(`?room=den&server=${encodeURIComponent(websockets)}`);
+  expect(page.url()).toBe(game.url);
   await page.keyboard.type("Ada");
   await game.press("Enter");
   await game.waitFor((report) => report.screen === "lobby");
 
   const link = `${game.url}#server=${websockets}&room=DEN`;
-  await expect(page).toHaveURL(link);
   await page.getByRole("button", { name: "Invite" }).click();
   await expect(page.getByText("The link is copied.")).toBeVisible();
   expect(await page.evaluate(() => navigator.clipboard.readText())).toBe(link);
   await page.getByRole("button", { name: "Close" }).click();
 
-  // The address bar has the link, and the browser has the player's name and key.
+  // The address bar never shows the room's code, yet a reload returns to it with the same name.
+  expect(page.url()).toBe(game.url);
   await page.reload();
   const lobby = await game.waitFor((report) => report.screen === "lobby");
   expect(net(lobby)).toMatchObject({ room: "DEN", names: ["Ada"] });
@@ -108,9 +109,15 @@ test("a link that is damaged, or leads to no WebSocket, says so", async ({
   await expect(page.getByRole("alert")).toContainText("damaged: a room's code is 1 to 16");
   expect([report.screen, sockets]).toEqual(["title", 0]);
 
+  // A link that is opened later is taken out of the address bar too.
+  await page.evaluate(() => (location.hash = "server=%3Cb%3E&room=den"));
+  await expect(page.getByRole("alert")).toContainText("damaged: its server");
+  expect(page.url()).toBe(game.url);
+
   // The page's own host takes no WebSockets. With `run`, a failure ends play and is shown as text.
   const { host } = new URL(game.url);
   expectedErrors.push(/WebSocket/);
   await page.goto(`${game.url}?run&server=${host}`);
   await expect(page.locator("#message-text")).toContainText(`No WebSocket opened at ws://${host}/`);
+  expect(page.url()).toBe(`${game.url}?run`);
 });

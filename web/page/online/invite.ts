@@ -1,15 +1,16 @@
-// Hands out the link to the player's room: by the Invite tool, and in the address bar.
+// Hands out the link to the player's room, by the Invite tool.
 
 import type { Player } from "../player";
 import { openDialog } from "../ui/dialog";
 import { button, element, row } from "../ui/dom";
 import { addTool } from "../ui/toolbar";
+import { keepLink } from "./kept-link";
 
 const POLL_MS = 250;
 const LOOPBACK_HOST = /^(localhost|127\.[\d.]+|\[::1\])$/;
 
-/** With `ownsAddress` the address bar follows the room, so that a reload returns to the seat. */
-export function attachInvite(player: Player, ownsAddress: boolean): void {
+/** With `rejoins`, a reload returns to the seat in whatever room the player is in by then. */
+export function attachInvite(player: Player, rejoins: boolean): void {
   let link: string | undefined;
   const tool = addTool({ label: "Invite", icon: "invite", hidden: true }, () => {
     if (link !== undefined) openInvite(link);
@@ -19,7 +20,7 @@ export function attachInvite(player: Player, ownsAddress: boolean): void {
     if (now === link) return;
     link = now;
     tool.update({ hidden: link === undefined });
-    if (ownsAddress) history.replaceState(null, "", link ?? location.pathname);
+    if (rejoins) keepLink(link);
   }, POLL_MS);
 }
 

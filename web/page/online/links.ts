@@ -7,15 +7,16 @@ import { causeOf } from "../messages";
 import type { Player } from "../player";
 import { ask } from "../ui/dialog";
 import { showNotice } from "../ui/notices";
+import { hasLink, keepLink, keptLink } from "./kept-link";
 
 interface Destination {
   server: string;
   room: string | undefined;
 }
 
-/** Adds the words that join the room of the page's address, if it names one. */
+/** Adds the words that join the room of the kept link, if there is one. */
 export function withRoomLink(launch: Launch): Launch {
-  const { server, room } = read(location.href) ?? {};
+  const { server, room } = read(keptLink() ?? "") ?? {};
   if (server === undefined) return launch;
   const words = [...launch.words, `--join=${server}`];
   if (room !== undefined) words.push(`--room=${room}`);
@@ -26,10 +27,10 @@ export function withRoomLink(launch: Launch): Launch {
 export function followLaterLinks(player: Player): void {
   // A browser does not load the page again for an address that differs only after its #.
   addEventListener("hashchange", ({ oldURL, newURL }) => {
+    if (!hasLink(new URL(newURL))) return;
+    keepLink(keptLink(), oldURL);
     const destination = read(newURL);
-    if (!destination) return;
-    history.replaceState(null, "", oldURL);
-    void follow(player, destination);
+    if (destination) void follow(player, destination);
   });
   addEventListener("paste", (event) => {
     const text = event.clipboardData?.getData("text").trim() ?? "";
@@ -69,7 +70,7 @@ async function follow(player: Player, { server, room }: Destination): Promise<vo
     if (isAgreed !== true) return;
   }
   const fields = new URLSearchParams(room === undefined ? { server } : { server, room });
-  history.replaceState(null, "", `${location.pathname}#${fields.toString()}`);
+  keepLink(`${location.origin}${location.pathname}#${fields.toString()}`);
   location.reload();
 }
 
