@@ -1,6 +1,7 @@
 //! Puts the errors of `toml` and serde in a player's words.
 
-use toml::de::Error;
+use std::fmt;
+use std::ops::Range;
 
 use crate::base::assets::{Diagnostic, TextFile};
 
@@ -24,21 +25,69 @@ pub fn syntax_error(file: &TextFile, byte: usize, message: &str) -> Diagnostic {
     }
 }
 
-/// The cause of an error in a key or a value, with the keys that lead to it.
-pub fn value_error(error: &Error) -> String {
-    let message = error.message();
-    let cause = if message.ends_with("number overflowed") {
-        "this number is too large".into()
-    } else if message.contains("toml_private_datetime") {
-        // `toml` hands a date over as a table with this one key.
-        "this should not be a date".into()
-    } else {
-        reword_mismatch(message).unwrap_or_else(|| message.into())
-    };
-    // `toml` gives the keys only as a last line of its `Display`: "in `a.b`".
-    match error.to_string().strip_prefix(message).map(str::trim) {
-        None | Some("") => cause,
-        Some(keys) => format!("{cause} ({keys})"),
+/// An error in a key or a value. It is boxed, since every reader passes it on at every field.
+#[derive(Debug)]
+pub struct ValueError(Box<Details>);
+
+#[derive(Debug)]
+struct Details {
+    cause: String,
+    span: Option<Range<usize>>,
+    /// The keys that lead to it, the outermost first.
+    keys: Vec<String>,
+}
+
+impl ValueError {
+    #[cold]
+    #[inline(never)]
+    fn new(message: &dyn fmt::Display) -> Self {
+        let message = message.to_string();
+        Self(Box::new(Details {
+            cause: reword_mismatch(&message).unwrap_or(message),
+            span: None,
+            keys: Vec::new(),
+        }))
+    }
+
+    /// Says where it is, unless that is known more closely.
+    #[cold]
+    #[inline(never)]
+    pub fn at(mut self, span: Range<usize>) -> Self {
+        self.0.span.get_or_insert(span);
+        self
+    }
+
+    /// Says that it is somewhere in this key's value.
+    pub fn under(mut self, key: &str) -> Self {
+        self.0.keys.insert(0, key.into());
+        self
+    }
+
+    pub fn cause(&self) -> &str {
+        &self.0.cause
+    }
+
+    /// An error in the file as a whole is at its start.
+    pub fn span(&self) -> Range<usize> {
+        self.0.span.clone().unwrap_or_default()
+    }
+}
+
+impl fmt::Display for ValueError {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(self.cause())?;
+        if !self.0.keys.is_empty() {
+            write!(out, " (in `{}`)", self.0.keys.join("."))?;
+        }
+        Ok(())
+    }
+}
+
+impl std::error::Error for ValueError {}
+
+impl serde::de::Error for ValueError {
+    fn custom<T: fmt::Display>(message: T) -> Self {
+        Self::new(&message)
     }
 }
 

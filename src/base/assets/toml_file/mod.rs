@@ -1,9 +1,9 @@
 //! Reads a TOML file into its type with the `toml` crate, so that every error has a line and a key.
 //!
-//! [`normalize`] first makes strict TOML of the text as it was typed. [`lenient`] adds the few rules
-//! that depend on a value's type, and [`messages`] puts the crate's errors in a player's words.
+//! [`normalize`] first makes strict TOML of the text as it was typed. [`deserializer`] hands the parsed
+//! tree to serde, and [`messages`] puts the errors of both in a player's words.
 
-mod lenient;
+mod deserializer;
 mod messages;
 mod normalize;
 #[cfg(test)]
@@ -13,11 +13,12 @@ use std::ops::Range;
 
 use serde::de::DeserializeOwned;
 use toml::Spanned;
-use toml::de::{DeArray, DeTable, DeValue, Error, ValueDeserializer};
+use toml::de::{DeArray, DeTable, DeValue};
 
 use super::bounds::TOO_MANY_ITEMS;
 use super::{Diagnostic, Diagnostics, FormatVersion, Storage, TextFile, read_romfs_text};
-use lenient::Lenient;
+use deserializer::Source;
+use messages::ValueError;
 use normalize::NormalizedToml;
 
 /// serde stops at a file's first error, so finding each further one costs another parse.
@@ -37,7 +38,7 @@ pub fn load_toml<T: DeserializeOwned>(
 /// Parses a whole file into `T`, or names its wrong values. A `Spanned` in `T` holds offsets into
 /// `file.text`, and the keys of a map are in lower case.
 pub fn parse_toml<T: DeserializeOwned>(file: &TextFile) -> Result<T, Diagnostic> {
-    let deserialize = |root: Node| T::deserialize(Lenient(ValueDeserializer::from(root)));
+    let deserialize = |root: Node| T::deserialize(Source::Value(&root));
     let normalized = NormalizedToml::new(file)?;
     let root = parse_tree(file, &normalized)?;
     validate_version(file, &root)?;
@@ -105,20 +106,20 @@ fn validate_version(file: &TextFile, root: &Node) -> Result<(), Diagnostic> {
 fn collect_errors(
     file: &TextFile,
     normalized: &NormalizedToml,
-    mut error: Error,
-    find_error: &dyn Fn(Node) -> Option<Error>,
+    mut error: ValueError,
+    find_error: &dyn Fn(Node) -> Option<ValueError>,
 ) -> Diagnostic {
     let mut diagnostics = Diagnostics::new(file);
     let mut wrong = Vec::new();
     // The lists and tables that have lost a value. An error in one only follows from that loss.
     let mut incomplete = Vec::new();
     loop {
-        let span = error.span().unwrap_or_default();
+        let span = error.span();
         if !incomplete.contains(&span) {
-            diagnostics.add_at(span.start, messages::value_error(&error));
+            diagnostics.add_at(span.start, &error);
         }
         // Each later item of a list that is too long would give the same error.
-        if wrong.len() == MAX_RETRIES || error.message().starts_with(TOO_MANY_ITEMS) {
+        if wrong.len() == MAX_RETRIES || error.cause().starts_with(TOO_MANY_ITEMS) {
             break;
         }
         wrong.push(span);
