@@ -7,9 +7,8 @@ use std::task::Poll;
 use std::thread::{self, JoinHandle};
 
 use super::WorkerThread;
-use crate::net::transport::{Link, NetAddress, Network, WirelessHost, Worker};
+use crate::net::transport::{Link, NetAddress, Network, Worker};
 
-const NO_WIRELESS: &str = "Local wireless needs a 3DS.";
 /// A read may fail because of one earlier datagram, so it is tried this many times.
 const READ_ATTEMPTS: u32 = 4;
 /// A socket whose reads have failed for a second on end is broken.
@@ -137,24 +136,6 @@ impl Network for Sockets {
             IpAddr::V4(ip) => Some(ip),
             IpAddr::V6(_) => None,
         }
-    }
-
-    fn host_wireless(&mut self, _: &[u8]) -> Poll<Result<Box<dyn Link>, String>> {
-        Poll::Ready(Err(NO_WIRELESS.into()))
-    }
-
-    fn advertise_wireless(&mut self, _: &[u8]) {}
-
-    fn scan_wireless(&mut self) -> Poll<Result<Vec<(WirelessHost, Vec<u8>)>, String>> {
-        Poll::Ready(Err(NO_WIRELESS.into()))
-    }
-
-    fn join_wireless(&mut self, _: WirelessHost) -> Poll<Result<Box<dyn Link>, String>> {
-        Poll::Ready(Err(NO_WIRELESS.into()))
-    }
-
-    fn has_wireless(&self) -> bool {
-        false
     }
 
     fn entropy(&mut self) -> [u8; 32] {

@@ -11,6 +11,8 @@ pub const MAX_DATAGRAM_BYTES: usize = 1400;
 /// The most bytes that a host may show to those who look for a game.
 pub const MAX_ADVERT_BYTES: usize = 64;
 
+const NO_WIRELESS: &str = "Local wireless needs a 3DS.";
+
 /// A console that hosts over local wireless, by its hardware address.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct WirelessHost(pub [u8; 6]);
@@ -65,20 +67,29 @@ pub trait Network {
     }
 
     /// Starts a local-wireless network, which lasts until the link is dropped.
-    fn host_wireless(&mut self, advert: &[u8]) -> Poll<Result<Box<dyn Link>, String>>;
+    fn host_wireless(&mut self, _advert: &[u8]) -> Poll<Result<Box<dyn Link>, String>> {
+        Poll::Ready(Err(NO_WIRELESS.into()))
+    }
 
     /// Changes what a scan shows of the hosted network.
-    fn advertise_wireless(&mut self, advert: &[u8]);
+    fn advertise_wireless(&mut self, _advert: &[u8]) {}
 
     /// This game's networks in range, each with its advert.
     #[expect(clippy::type_complexity)]
-    fn scan_wireless(&mut self) -> Poll<Result<Vec<(WirelessHost, Vec<u8>)>, String>>;
+    fn scan_wireless(&mut self) -> Poll<Result<Vec<(WirelessHost, Vec<u8>)>, String>> {
+        Poll::Ready(Err(NO_WIRELESS.into()))
+    }
 
     /// Joins a network that a scan found, until the link is dropped.
-    fn join_wireless(&mut self, station: WirelessHost) -> Poll<Result<Box<dyn Link>, String>>;
+    fn join_wireless(&mut self, _station: WirelessHost) -> Poll<Result<Box<dyn Link>, String>> {
+        Poll::Ready(Err(NO_WIRELESS.into()))
+    }
 
-    /// Whether this machine has local wireless, switched on or not.
-    fn has_wireless(&self) -> bool;
+    /// Whether this machine has local wireless, switched on or not. One that has must give all
+    /// the methods for it.
+    fn has_wireless(&self) -> bool {
+        false
+    }
 
     /// Random bytes that nobody else can guess.
     fn entropy(&mut self) -> [u8; 32];

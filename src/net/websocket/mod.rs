@@ -13,7 +13,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 use std::task::Poll;
 
-use super::transport::{Job, Link, Network, WirelessHost, Worker};
+use super::transport::{Job, Link, Network, Worker};
 use link::WebSocketLink;
 
 /// The code with which a server closes a WebSocket that is one too many: "try again later".
@@ -105,24 +105,6 @@ impl Network for WebSocketNetwork {
 
     fn neighbours(&mut self) -> Vec<Ipv4Addr> {
         Vec::new()
-    }
-
-    fn host_wireless(&mut self, _: &[u8]) -> Poll<Result<Box<dyn Link>, String>> {
-        Poll::Ready(Err(SERVERS_ONLY.into()))
-    }
-
-    fn advertise_wireless(&mut self, _: &[u8]) {}
-
-    fn scan_wireless(&mut self) -> Poll<Result<Vec<(WirelessHost, Vec<u8>)>, String>> {
-        Poll::Ready(Err(SERVERS_ONLY.into()))
-    }
-
-    fn join_wireless(&mut self, _: WirelessHost) -> Poll<Result<Box<dyn Link>, String>> {
-        Poll::Ready(Err(SERVERS_ONLY.into()))
-    }
-
-    fn has_wireless(&self) -> bool {
-        false
     }
 
     fn entropy(&mut self) -> [u8; 32] {

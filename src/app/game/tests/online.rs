@@ -264,17 +264,7 @@ impl Network for SwitchedOff {
         Vec::new()
     }
 
-    fn host_wireless(&mut self, _: &[u8]) -> Poll<Result<Box<dyn Link>, String>> {
-        Poll::Ready(Err(OFF.into()))
-    }
-
-    fn advertise_wireless(&mut self, _: &[u8]) {}
-
     fn scan_wireless(&mut self) -> Poll<Result<Vec<(WirelessHost, Vec<u8>)>, String>> {
-        Poll::Ready(Err(OFF.into()))
-    }
-
-    fn join_wireless(&mut self, _: WirelessHost) -> Poll<Result<Box<dyn Link>, String>> {
         Poll::Ready(Err(OFF.into()))
     }
 
