@@ -49,7 +49,7 @@ pub fn execute(words: Vec<OsString>) -> Outcome {
 }
 
 fn run(options: Options) -> Outcome {
-    let (draw_all, records_audio) = (options.draw_all, options.out.is_some());
+    let records_audio = options.out.is_some();
     let mut runner = Runner::new(options)?;
     let signals = runner.signals.clone();
     signals.install(SecondInterrupt::Kills)?;
@@ -64,14 +64,9 @@ fn run(options: Options) -> Outcome {
         {
             runner.game.wake(stall.as_millis() as u64);
         }
-        runner.tick(&[])?;
-        if draw_all {
-            runner.draw()?;
-        }
+        runner.step_run()?;
     }
-    if !draw_all {
-        runner.draw()?;
-    }
+    runner.end_run()?;
     let report = runner.finish()?;
     // An interrupted run writes its files but prints no report, which a script could mistake for a
     // complete one.

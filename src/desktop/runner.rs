@@ -14,7 +14,7 @@ use crate::frontend::SoftwareConsole;
 
 /// A run on the desktop, with or without a window.
 pub struct Runner {
-    pub console: SoftwareConsole,
+    console: SoftwareConsole,
     /// Ctrl-C and SIGTERM, which end the run early once their handlers are installed.
     pub(super) signals: StopSignals,
     outputs: Option<OutputFolder>,
@@ -84,6 +84,15 @@ impl Runner {
 
     pub fn tick(&mut self, events: &[Event]) -> Outcome {
         self.console.tick(events)?;
+        self.record_sound()
+    }
+
+    pub fn step_run(&mut self) -> Outcome {
+        self.console.step_run()?;
+        self.record_sound()
+    }
+
+    fn record_sound(&mut self) -> Outcome {
         if let Some((outputs, samples)) = self.outputs.as_mut().zip(self.console.samples.as_ref()) {
             outputs.add_sound(samples)?;
         }

@@ -44,6 +44,23 @@ impl SoftwareConsole {
         }])
     }
 
+    /// Plays a later tick of a `run`, and draws it if the run draws them all.
+    pub fn step_run(&mut self) -> Outcome {
+        self.tick(&[])?;
+        if self.game.options().draw_all {
+            self.draw()?;
+        }
+        Ok(())
+    }
+
+    /// Draws the last frame of a `run`, unless its step has.
+    pub fn end_run(&mut self) -> Outcome {
+        if !self.game.options().draw_all {
+            self.draw()?;
+        }
+        Ok(())
+    }
+
     pub fn tick(&mut self, events: &[Event]) -> Outcome {
         self.game.tick(events)?;
         self.samples = self.dsp.render(self.game.sound())?;

@@ -32,10 +32,7 @@ impl ScriptedRun {
         let end_ms = now_ms() + span_ms;
         while !console.game.is_over() && now_ms() < end_ms {
             let start_ms = (!console.game.is_loading()).then(now_ms);
-            console.tick(&[]).map_err(to_js)?;
-            if console.game.options().draw_all {
-                console.draw().map_err(to_js)?;
-            }
+            console.step_run().map_err(to_js)?;
             self.playing_ms += start_ms.map_or(0.0, |start_ms| now_ms() - start_ms);
         }
         Ok(console.game.is_over())
@@ -49,9 +46,7 @@ impl ScriptedRun {
     /// Draws the last frame, and returns the report.
     pub fn finish(&mut self) -> Outcome<String> {
         let console = &mut self.console;
-        if !console.game.options().draw_all {
-            console.draw().map_err(to_js)?;
-        }
+        console.end_run().map_err(to_js)?;
         console.game.close();
         let report = console.report().map(|report| report.to_json());
         report.ok_or_else(|| JsError::new("the run ended while it was loading"))

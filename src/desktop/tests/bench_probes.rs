@@ -52,24 +52,14 @@ fn probe_frames() -> Vec<ProbeFrame> {
     let mut shown: Option<Screenshot> = None;
     while let Some(run) = probe::bench_probes(&runner.game).run() {
         let stage = run.current();
-        runner
-            .console
-            .game
-            .draw(&mut runner.console.frame, &mut stream);
+        let console = &mut *runner;
+        console.game.draw(&mut console.frame, &mut stream);
         let bytes = bytemuck::cast_slice(&stream);
         if let Some(&known) = frames.iter().find(|it| it.stage == stage) {
-            runner
-                .console
-                .pica
-                .validate(&runner.console.frame, bytes)
-                .unwrap();
+            console.pica.validate(&console.frame, bytes).unwrap();
             frames.push(known);
         } else {
-            runner
-                .console
-                .pica
-                .run(&runner.console.frame, bytes)
-                .unwrap();
+            console.pica.run(&console.frame, bytes).unwrap();
             let picture = runner.pica.screenshot(RenderTarget::Left);
             // The loading screen's water darkens slowly.
             let before = shown.iter().flat_map(|it| &it.rgb);

@@ -24,16 +24,10 @@ fn press(runner: &mut Runner, script: &str) -> (isize, u16) {
         while !events.is_empty() || runner.game.is_loading() {
             runner.tick(std::mem::take(&mut events)).unwrap();
             if runner.game.is_loading() {
-                runner
-                    .console
-                    .game
-                    .draw(&mut runner.console.frame, &mut stream);
+                let console = &mut **runner;
+                console.game.draw(&mut console.frame, &mut stream);
                 let stream = bytemuck::cast_slice(&stream);
-                runner
-                    .console
-                    .pica
-                    .validate(&runner.console.frame, stream)
-                    .unwrap();
+                console.pica.validate(&console.frame, stream).unwrap();
             } else {
                 assert_fits(runner, &format!("{one} in {script}"))
             }

@@ -53,16 +53,11 @@ fn each_kind_of_detail_saves_the_gpu_about_what_the_governors_table_says() {
         for _ in 0..MOMENTS {
             wait(&mut runner, 450);
             for (mean, &detail) in means.iter_mut().zip(details) {
-                probe::draw_sea(
-                    &mut runner.console.game,
-                    detail,
-                    &mut runner.console.frame,
-                    &mut stream,
-                );
-                (runner
-                    .console
+                let console = &mut *runner;
+                probe::draw_sea(&mut console.game, detail, &mut console.frame, &mut stream);
+                (console
                     .pica
-                    .count(&runner.console.frame, bytemuck::cast_slice(&stream)))
+                    .count(&console.frame, bytemuck::cast_slice(&stream)))
                 .unwrap();
                 let [low, high] = runner.pica.work().ms();
                 *mean += low.midpoint(high) / MOMENTS as f32;
@@ -99,16 +94,11 @@ fn depth_of_field_fades_evenly_from_the_blurred_picture_to_the_sharp_one() {
             depth_of_field,
             ..Detail::FULL
         };
-        probe::draw_sea(
-            &mut runner.console.game,
-            detail,
-            &mut runner.console.frame,
-            &mut stream,
-        );
-        (runner
-            .console
+        let console = &mut *runner;
+        probe::draw_sea(&mut console.game, detail, &mut console.frame, &mut stream);
+        (console
             .pica
-            .run(&runner.console.frame, bytemuck::cast_slice(&stream)))
+            .run(&console.frame, bytemuck::cast_slice(&stream)))
         .unwrap();
         runner.pica.screenshot(Eye::Left.target()).rgb
     });
@@ -181,14 +171,11 @@ fn the_gpu_accepts_every_scene_at_every_level_of_detail_with_one_eye_or_two() {
         // A GPU this slow takes the governor through all its levels.
         for frame in 0..160 {
             act(&mut runner, EventKind::Slider(FULL * (frame % 2)));
-            runner
-                .console
-                .game
-                .draw(&mut runner.console.frame, &mut stream);
-            (runner
-                .console
+            let console = &mut *runner;
+            console.game.draw(&mut console.frame, &mut stream);
+            (console
                 .pica
-                .validate(&runner.console.frame, bytemuck::cast_slice(&stream)))
+                .validate(&console.frame, bytemuck::cast_slice(&stream)))
             .unwrap_or_else(|fault| panic!("{scene}, frame {frame}: {fault}"));
             runner.game.record_timing(&FrameTiming {
                 gpu_ms: 30.0,
