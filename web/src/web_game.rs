@@ -93,17 +93,8 @@ impl WebGame {
         self.console.build_frame();
         timing.build_ms = (now_ms() - start_ms) as f32;
         self.console.run_frame().map_err(to_js)?;
-        // The governor takes the processors to work side by side. Here the GPU must wait for the
-        // CPU, so it is charged with the whole frame.
-        timing.gpu_ms = timing.tick_ms + (now_ms() - start_ms) as f32 + showing_ms;
-        // It sheds fish only for the CPU, though they cost a software GPU dearly. Charged with half
-        // the frame, the CPU gives them up to keep 30 frames a second.
-        #[expect(
-            clippy::disallowed_methods,
-            reason = "`max` is slow only on the console"
-        )]
-        let shortfall_ms = (timing.gpu_ms / 2.0 - timing.cpu_ms()).max(0.0);
-        timing.submit_ms = shortfall_ms;
+        timing.gpu_ms = (now_ms() - start_ms) as f32 - timing.build_ms + showing_ms;
+        timing.shares_thread = true;
         self.console.game.record_timing(&timing);
         Ok(true)
     }

@@ -154,8 +154,8 @@ impl PerfState {
     /// frame late too. Behind a slow GPU there is time for them.
     pub fn mark_catch_up_tick(&mut self, scene: Scene, services: &Services) {
         let last = self.last_timing;
-        self.skips_fish =
-            is_governed(scene, services) && last.gpu_ms < last.cpu_ms().at_least(REFRESH_MS);
+        self.skips_fish = is_governed(scene, services)
+            && last.gpu_period_ms() < last.cpu_ms().at_least(REFRESH_MS);
     }
 
     pub fn detail(&self, scene: Scene, services: &Services) -> Detail {

@@ -38,6 +38,8 @@ const FISH_RISE: f32 = 1.0 / 240.0;
 const MIN_FISH_SHARE: f32 = 0.125;
 /// How quickly the count of fish that the second core steers follows each frame's.
 const BESIDE_RATE: f32 = 0.1;
+/// On a thread that both processors share, the school is kept while a frame fits in so many refreshes.
+const SHARED_THREAD_REFRESHES: u32 = 2;
 
 /// Chooses the level of detail from frame times. Its arrays are for each [`Processor`].
 #[derive(Clone, Debug)]
@@ -54,6 +56,8 @@ pub struct Governor {
     has_restored: bool,
     /// Whether any of the fish that are missing went for the GPU's sake.
     has_gpu_shed_fish: bool,
+    /// As the last frame's [`FrameTiming::shares_thread`].
+    shares_thread: bool,
 }
 
 /// What is known of the frames since the last that said nothing of what play costs.
@@ -79,6 +83,7 @@ impl Default for Governor {
             patience_frames: PATIENCE_FRAMES[0],
             has_restored: false,
             has_gpu_shed_fish: false,
+            shares_thread: false,
         }
     }
 }
@@ -146,13 +151,19 @@ impl Governor {
 
     fn measure(&mut self, timing: &FrameTiming, fish: f32) {
         self.fish_beside += (fish * timing.school_share - self.fish_beside) * BESIDE_RATE;
-        self.recent.late_bits = self.recent.late_bits << 1 | u8::from(timing.is_late());
+        self.shares_thread = timing.shares_thread;
+        let mut is_late = timing.is_late();
+        let gpu_ms = timing.gpu_period_ms();
+        let mut cpu_ms = timing.cpu_ms();
+        if timing.shares_thread {
+            // There, what is shed for the CPU shortens the whole frame, and fish are dear to draw too.
+            cpu_ms = cpu_ms.at_least(gpu_ms / SHARED_THREAD_REFRESHES as f32);
+            is_late = timing.refreshes > SHARED_THREAD_REFRESHES;
+        }
+        self.recent.late_bits = self.recent.late_bits << 1 | u8::from(is_late);
         // Frames that are late for no measured reason also stop detail being restored.
         let are_late = self.recent.late_bits.count_ones() > 1;
-        for (processor, ms) in [
-            (Processor::Cpu, timing.cpu_ms()),
-            (Processor::Gpu, timing.gpu_ms),
-        ] {
+        for (processor, ms) in [(Processor::Cpu, cpu_ms), (Processor::Gpu, gpu_ms)] {
             let table_ms = self.shares.frame_ms(processor, fish, self.fish_beside);
             self.recent.gauges[processor as usize].add(ms, table_ms);
             let is_calm = !are_late && self.load(processor, &self.shares) < LOW;
@@ -184,6 +195,8 @@ impl Governor {
                 ExtraFish => load > HIGH - EXTRA_FISH_MARGIN,
                 Particles | Fill | Scenery => load > HIGH,
                 Blur => is_next && self.recent.strained_frames > BLUR_LIMIT.1,
+                // On a shared thread, the end of the blur may be enough.
+                School if self.shares_thread && before.of(Blur) > 0.0 => false,
                 // Fish cost the GPU little, so they stay if frames would be late without them too.
                 School => {
                     let would_help =

@@ -20,6 +20,7 @@ struct Machine {
     fish_beside: usize,
     /// Each time varies by up to this share, either way.
     noise: f32,
+    shares_thread: bool,
 }
 
 const FAIR: Machine = Machine {
@@ -28,6 +29,7 @@ const FAIR: Machine = Machine {
     busy_ms: 0.0,
     fish_beside: 0,
     noise: 0.0,
+    shares_thread: false,
 };
 
 struct GovernorRig {
@@ -75,10 +77,12 @@ impl GovernorRig {
             submit_ms: machine.cpu,
             gpu_ms: std::mem::replace(&mut self.gpu_ms[0], noisy(machine.gpu * gpu_ms)),
             school_share,
+            shares_thread: machine.shares_thread,
             ..FrameTiming::default()
         };
         self.gpu_ms.rotate_left(1);
-        timing.refreshes = 1 + (timing.cpu_ms().at_least(timing.gpu_ms) / REFRESH_MS) as u32;
+        timing.refreshes =
+            1 + (timing.cpu_ms().at_least(timing.gpu_period_ms()) / REFRESH_MS) as u32;
         self.governor.update(&timing, fish);
         (detail, timing)
     }
@@ -436,4 +440,43 @@ fn a_hopeless_machine_still_has_a_school() {
         ..FAIR
     };
     assert_eq!(GovernorRig::new(MAX_FISH).run(2, hopeless).last().fish, 512);
+}
+
+#[test]
+fn on_a_shared_thread_detail_goes_for_the_sum_of_the_times_and_fish_for_30_frames_a_second() {
+    let settled = |cpu, gpu, shares_thread| {
+        let machine = Machine {
+            cpu,
+            gpu,
+            shares_thread,
+            ..FAIR
+        };
+        let run = GovernorRig::new(DEFAULT_FISH).run(10, machine);
+        let (detail, timing) = run.0.last().unwrap();
+        (
+            detail.depth_of_field,
+            detail.fish == DEFAULT_FISH,
+            timing.refreshes,
+        )
+    };
+    assert_eq!(settled(0.5, 1.2, false), (1.0, true, 1));
+    assert_eq!(settled(0.5, 1.2, true), (0.0, true, 1));
+    assert_eq!(settled(0.5, 3.2, true), (0.0, true, 2));
+    assert_eq!(settled(0.5, 4.6, false), (0.0, true, 2));
+    assert_eq!(settled(0.5, 4.6, true), (0.0, false, 2));
+}
+
+#[test]
+fn on_a_shared_thread_the_school_comes_back_at_30_frames_a_second() {
+    let page = |gpu| Machine {
+        cpu: 0.5,
+        gpu,
+        shares_thread: true,
+        ..FAIR
+    };
+    let mut rig = GovernorRig::new(DEFAULT_FISH);
+    assert!(rig.run(5, page(6.0)).last().fish < DEFAULT_FISH / 2);
+    let after = rig.run(10, page(2.8));
+    assert_eq!(after.last().fish, DEFAULT_FISH);
+    assert_eq!(after.0.last().unwrap().1.refreshes, 2);
 }

@@ -62,6 +62,8 @@ pub struct FrameTiming {
     pub school_share: f32,
     /// The screen's refreshes since the frame before. With more than one it was late.
     pub refreshes: u32,
+    /// Whether the GPU is software on the CPU's own thread, as in a page, so that their times add up.
+    pub shares_thread: bool,
 }
 
 impl FrameTiming {
@@ -75,6 +77,15 @@ impl FrameTiming {
     /// The CPU's time, as it would be for a frame that had nothing to make up.
     pub fn cpu_ms(&self) -> f32 {
         self.tick_ms + self.build_ms + self.submit_ms
+    }
+
+    /// How long a frame holds the GPU up. On a shared thread that includes the CPU's turn.
+    pub fn gpu_period_ms(&self) -> f32 {
+        if self.shares_thread {
+            self.gpu_ms + self.cpu_ms()
+        } else {
+            self.gpu_ms
+        }
     }
 
     /// The time from the frame before.

@@ -22,6 +22,7 @@ const fn taking(cpu_ms: f32, gpu_ms: f32) -> FrameTiming {
         school_ms: 0.0,
         school_share: 0.0,
         refreshes: 1 + (cpu_ms > 16.7 || gpu_ms > 16.7) as u32,
+        shares_thread: false,
     }
 }
 
