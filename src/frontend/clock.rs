@@ -19,6 +19,8 @@ pub struct Clock {
     /// The last time that [`Self::take_stall`] was asked about.
     polled: Duration,
     queue: EventQueue,
+    /// When the last action that was queued is played.
+    last_action_at: Duration,
 }
 
 impl Clock {
@@ -28,6 +30,7 @@ impl Clock {
             ticks: 0,
             polled: now,
             queue: EventQueue::default(),
+            last_action_at: now,
         }
     }
 
@@ -41,6 +44,12 @@ impl Clock {
     /// Queues an action for the tick that it arrived in.
     pub fn push(&mut self, at: Duration, kind: EventKind) {
         self.queue.push(at, kind);
+        self.last_action_at = self.last_action_at.max(at).max(self.start_of(self.ticks));
+    }
+
+    /// When the last action is played, which is never before an earlier one or in a tick that is over.
+    pub fn last_action_at(&self) -> Duration {
+        self.last_action_at
     }
 
     /// When the next tick is due.

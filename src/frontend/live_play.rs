@@ -5,7 +5,7 @@
 use std::time::Duration;
 
 use super::clock::Clock;
-use super::input::{DeviceEvent, InputMapper, WindowCommand};
+use super::input::{DeviceEvent, FINGER_GAP, InputMapper, WindowCommand};
 use super::layout::WindowLayout;
 use crate::app::platform::{Event, EventKind, FULL, Game, WindowView};
 use crate::sim::mission::Scene;
@@ -37,6 +37,8 @@ pub struct LivePlay {
     mapper: InputMapper,
     layout: WindowLayout,
     slider_notch: i8,
+    /// No finger touches before this time.
+    next_finger_at: Duration,
     /// False for a script, the autopilot and the bench, which play on behind another window.
     is_attended: bool,
     was_loading: bool,
@@ -54,6 +56,7 @@ impl LivePlay {
             layout: WindowLayout::new([0, 0], game.settings().view),
             mapper: InputMapper::new(game),
             slider_notch: SLIDER_NOTCHES,
+            next_finger_at: now,
             was_loading: false,
             wants_full_screen_toggle: false,
         };
@@ -82,12 +85,18 @@ impl LivePlay {
 
     /// Takes what the player did at this time.
     pub fn handle(&mut self, at: Duration, event: DeviceEvent, game: &mut Game) {
-        let (clock, is_attended) = (&mut self.clock, self.is_attended);
-        let command = self.mapper.handle(event, game, &self.layout, |kind| {
-            if is_attended || kind != EventKind::Suspend {
+        let is_finger = matches!(event, DeviceEvent::Finger(..));
+        let clock = &mut self.clock;
+        let send = |kind| match kind {
+            EventKind::Suspend if !self.is_attended => {}
+            EventKind::Touch(_) if is_finger => clock.push(at.max(self.next_finger_at), kind),
+            EventKind::Untouch => {
                 clock.push(at, kind);
+                self.next_finger_at = clock.last_action_at() + FINGER_GAP;
             }
-        });
+            _ => clock.push(at, kind),
+        };
+        let command = self.mapper.handle(event, game, &self.layout, send);
         if let Some(command) = command {
             self.obey(at, command);
         }
@@ -187,9 +196,10 @@ impl LivePlay {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::app::game::testing::{start, still_loading};
+    use crate::app::game::testing::{events_for, menu_text, press, start, still_loading};
     use crate::app::platform::Sockets;
     use crate::base::testing::FakeSdCard;
+    use crate::frontend::input::PointerPhase::{Down, Up};
 
     /// Runs the ticks that are due at this time, and returns the events of each.
     fn run(play: &mut LivePlay, game: &mut Game, now_ms: u64) -> Vec<Vec<EventKind>> {
@@ -227,6 +237,47 @@ mod tests {
             run(play, game, 20);
             game.close();
             assert_eq!(start(&card, "").settings().view, remembered);
+        }
+    }
+
+    #[test]
+    fn two_thumbs_type_every_letter_however_closely_they_follow_and_late_they_are_reported() {
+        let game = &mut start(&FakeSdCard::default(), "--set fish=0");
+        press(game, "[Multiplayer]");
+        let play = &mut LivePlay::new(game, Duration::ZERO);
+        play.resize([400, 480]);
+        let corner = play.layout().bottom.corner;
+        let keys = ["[Q]", "[X]"].map(|key| match events_for(game, key)[0] {
+            EventKind::Touch(pixel) => [0, 1].map(|it| corner[it] as f64 + f64::from(pixel[it])),
+            other => panic!("{other:?}"),
+        });
+        let mut now_ms = 0;
+        // The second thumb lands at 60 ms. Ticks have been played up to `played_ms` when that is told.
+        for (first_up_ms, played_ms) in [(90, 55), (55, 50), (90, 110), (55, 110), (90, 0)] {
+            for phase_ms in [0, 6, 12] {
+                let start_ms = now_ms + phase_ms;
+                let mut touches = [
+                    (0, 0, Down),
+                    (first_up_ms, 0, Up),
+                    (60, 1, Down),
+                    (150, 1, Up),
+                ];
+                touches.sort_by_key(|it| it.0);
+                for (ms, thumb, phase) in touches {
+                    let event = DeviceEvent::Finger(thumb as u64, phase, keys[thumb]);
+                    play.handle(Duration::from_millis(start_ms + ms), event, game);
+                    run(play, game, start_ms + played_ms);
+                }
+                now_ms += 300;
+                run(play, game, now_ms);
+                let text = menu_text(game);
+                assert!(
+                    text.contains("QX"),
+                    "{first_up_ms}, {played_ms}, {phase_ms}: {text}"
+                );
+                press(game, "B B");
+                assert!(game.is_typing() && !menu_text(game).contains("QX"));
+            }
         }
     }
 

@@ -17,6 +17,7 @@ pub use device_event::{
     DeviceEvent, GamepadButtons, GamepadState, KeyPress, MouseButton, PointerPhase,
 };
 pub use pad_state::PadState;
+pub(super) use stylus::FINGER_GAP;
 
 use super::layout::WindowLayout;
 use crate::app::input::keymap::{Control, Device, InputMode};
@@ -73,6 +74,9 @@ impl InputMapper {
             follow_layout(key, game);
         }
         self.bound.refresh(game);
+        if self.mouse.roll_over(&event, game, layout) {
+            self.report(game, &mut send);
+        }
         let mut command = None;
         let is_used_up = self.mouse.handle(&event, game, layout, &mut send);
         match event {

@@ -1,6 +1,12 @@
 //! The mouse, or one finger, as the stylus.
 
+use std::time::Duration;
+
 use crate::frontend::layout::WindowLayout;
+
+/// A finger's touch is played at least this long after the last lift. Any sooner, it would be taken
+/// for a bounce, or fall in the same tick.
+pub const FINGER_GAP: Duration = Duration::from_millis(20);
 
 /// Something that can press the screen.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -12,7 +18,7 @@ pub enum Pointer {
 }
 
 /// The pointer that presses the touch screen, and its pixel. The console senses one touch, so the
-/// first pointer keeps it.
+/// first pointer keeps it, unless another [rolls over](Self::roll_over) it.
 #[derive(Default)]
 pub struct Stylus(Option<(Pointer, [u16; 2])>);
 
@@ -22,6 +28,12 @@ impl Stylus {
         if let (pixel, true) = layout.touch_pixel(point) {
             self.0.get_or_insert((pointer, pixel));
         }
+    }
+
+    /// Lifts the touch if `point` is on the touch screen, and returns whether there was one. Two thumbs
+    /// that type overlap, so each must lift the one before.
+    pub fn roll_over(&mut self, point: [f64; 2], layout: &WindowLayout) -> bool {
+        self.0.take_if(|_| layout.touch_pixel(point).1).is_some()
     }
 
     /// Moves the touch. A drag that leaves the screen runs along its edge.

@@ -4,8 +4,6 @@ import type { Player } from "../player";
 
 /** A wheel's notch in each `deltaMode`: pixels, lines and pages. */
 const NOTCH = [100, 3, 1];
-/** A touch any sooner after another would be taken for a bounce, or fall in the same tick. */
-const ROLLOVER_MS = 20;
 
 export function attachPointers(player: Player): void {
   attachMouse(player);
@@ -59,19 +57,13 @@ function attachFingers(player: Player): void {
     if (event.pointerType === "mouse" || !isOnGame(player, event)) return;
     takeFocus(player, event);
     player.send((game, atMs) => {
-      // The console senses one touch, but two thumbs that type overlap: each lifts the one before.
       // A primary finger is alone, so any other has lifted unreported, as behind the app switcher.
-      const isRollover = (player.status.isTyping || event.isPrimary) && down.size > 0;
-      let downMs = atMs;
-      if (isRollover) {
-        // The event's own time may be in a tick that has been played, which would shorten the gap.
-        const upMs = performance.now();
-        for (const id of down) game.finger_up(upMs, id, ...pointOf(event));
+      if (event.isPrimary) {
+        for (const id of down) game.finger_up(atMs, id, ...pointOf(event));
         down.clear();
-        downMs = upMs + ROLLOVER_MS;
       }
       down.add(event.pointerId);
-      game.finger_down(downMs, event.pointerId, ...pointOf(event));
+      game.finger_down(atMs, event.pointerId, ...pointOf(event));
     }, event);
   });
   addEventListener("pointermove", (event) => {

@@ -123,6 +123,12 @@ impl Mouse {
         false
     }
 
+    /// Lifts the stylus for a finger that is about to type, and returns whether it did.
+    pub fn roll_over(&mut self, event: &DeviceEvent, game: &Game, layout: &WindowLayout) -> bool {
+        matches!(*event, DeviceEvent::Finger(_, PointerPhase::Down, point)
+            if game.is_typing() && self.stylus.roll_over(point, layout))
+    }
+
     /// Follows the game into play and out of it, and tells it of any change in the mouse's state.
     pub fn update(&mut self, game: &Game, mut send: impl FnMut(EventKind)) {
         let now = game.ticks();
