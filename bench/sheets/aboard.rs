@@ -145,8 +145,8 @@ pub fn submarines(folder: &Path) -> Outcome {
         ] {
             pictures.push(rig.render(&floor, floor.day_layout(), &shot));
         }
-        pictures.push(rig.render_boat(Vec3::new(-10.0, 2.0, -9.0), PaletteKind::Cutscene));
-        pictures.push(rig.render_boat(Vec3::new(12.0, -2.0, 7.0), PaletteKind::Cutscene));
+        pictures.push(rig.render_boat(Vec3::new(-10.0, 2.0, -9.0), Default::default()));
+        pictures.push(rig.render_boat(Vec3::new(12.0, -2.0, 7.0), Default::default()));
         write(folder, deck, 3, &pictures)?;
     }
     Ok(())

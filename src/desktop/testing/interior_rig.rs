@@ -8,8 +8,8 @@ use crate::base::maths::bearing_of;
 use crate::gpu::frame::{Frame, RenderTarget, STREAM_BYTES};
 use crate::gpu::pica::{Pica, Screenshot};
 use crate::render::interior::{
-    Anchorage, ExteriorRenderer, GuardFigure, InteriorRenderer, InteriorView, PlayerStance,
-    StageState,
+    Anchorage, BoatPose, ExteriorRenderer, GuardFigure, InteriorRenderer, InteriorView,
+    PlayerStance, StageState,
 };
 use crate::render::{Detail, FrameBuilder, GpuResources, ResourceMark, StereoCamera};
 use crate::sim::heist::dimensions::EYE_M;
@@ -162,7 +162,7 @@ impl InteriorRig {
     }
 
     /// Draws the boat from outside, in stereo. `eye` is relative to the boat's centre.
-    pub fn render_boat(&mut self, eye: Vec3, kind: PaletteKind) -> Screenshot {
+    pub fn render_boat(&mut self, eye: Vec3, pose: BoatPose) -> Screenshot {
         let forward = -eye.normalize();
         let camera = StereoCamera::new(
             eye,
@@ -172,8 +172,8 @@ impl InteriorRig {
             1.0,
         );
         let mut builder = FrameBuilder::new(&mut self.frame, &mut self.stream);
-        self.exterior
-            .draw(&mut builder, &self.anchorage, &camera, kind, true, 0..0);
+        let kind = PaletteKind::Cutscene;
+        (self.exterior).draw(&mut builder, &self.anchorage, &camera, kind, pose, 0..0);
         self.validate();
         self.rasterise()
     }

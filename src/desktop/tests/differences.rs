@@ -1,13 +1,23 @@
-//! Draws every difference in the Salvager's rooms to prove that it can be seen by night, and
-//! compares the visibility check that needs no GPU with the same pictures.
+//! Draws every difference in the Salvager's rooms to prove that it can be seen by night and that
+//! nothing else looks like one, and compares the visibility check that needs no GPU with the same
+//! pictures.
+
+use std::collections::BTreeMap;
+
+use glam::Vec3Swizzles;
 
 use crate::base::assets::palette::{DEFAULT_STEPS, PaletteKind, Palettes};
 use crate::base::assets::{RepoStorage, Storage};
 use crate::base::maths::Rng;
 use crate::desktop::testing::best_view::{MIN_PIXELS, best_view};
-use crate::desktop::testing::interior_rig::{DECKS, InteriorRig, kinds_of_room, rig_for_content};
+use crate::desktop::testing::interior_rig::{
+    DECKS, InteriorRig, InteriorShot, kinds_of_room, rig_for_content,
+};
 use crate::render::interior::VisibilityCheck;
-use crate::sim::heist::RoomId;
+use crate::render::interior::testing::{
+    MAX_GAIN, MAX_SHIFT_DEG, hue_shift_deg, is_slate, saturation_gain,
+};
+use crate::sim::heist::{LightRole, RoomId};
 
 #[test]
 fn every_difference_alters_forty_pixels_by_night_from_where_a_player_can_stand() {
@@ -35,6 +45,48 @@ fn every_difference_alters_forty_pixels_by_night_from_where_a_player_can_stand()
         }
     }
     assert!(faint.is_empty(), "too faint:\n{}", faint.join("\n"));
+}
+
+#[test]
+fn in_an_unchanged_room_nothing_is_drawn_in_another_colour_by_night() {
+    let mut rig = rig_for_content(DECKS[0]);
+    let mut shifted = Vec::new();
+    for kind in kinds_of_room() {
+        let floor = rig.lay_out_all(&kind);
+        // The sea has a night of its own.
+        let mut layout = floor.day_layout().clone();
+        for (placed, object) in layout.objects.iter_mut().zip(&floor.objects) {
+            placed.enabled &= object.prop.role != Some(LightRole::Window);
+        }
+        let place = |at: [f32; 3]| floor.rooms[RoomId(0)].to_world.transform_point3(at.into());
+        let views = [
+            ([2.0, 0.0, 0.0], [-2.4, 1.3, 0.0]),
+            ([0.3, 0.0, 2.2], [-0.3, 1.2, -2.8]),
+            ([0.3, 0.0, -2.2], [-0.3, 1.2, 2.8]),
+        ];
+        let [days, nights] = [PaletteKind::Day, PaletteKind::Night].map(|palette| {
+            rig.build(&floor, palette);
+            views.map(|(eye, target)| {
+                let shot = InteriorShot::new(place(eye).xz(), place(target));
+                rig.render(&floor, &layout, &shot)
+            })
+        });
+        for (day, night) in days.iter().zip(&nights) {
+            let mut pairs = BTreeMap::new();
+            for pair in (day.rgb.as_chunks().0.iter()).zip(night.rgb.as_chunks().0) {
+                *pairs.entry(pair).or_insert(0) += 1;
+            }
+            for ((&day, &night), pixels) in pairs.into_iter().filter(|it| it.1 >= MIN_PIXELS) {
+                let [hue_deg, gain] = [hue_shift_deg, saturation_gain].map(|it| it(day, night));
+                if hue_deg as u32 > MAX_SHIFT_DEG && !is_slate(night) || gain > MAX_GAIN {
+                    shifted.push(format!(
+                        "{kind}: {pixels} pixels, {day:02x?} to {night:02x?}, {hue_deg:.0} degrees, {gain:.3}"
+                    ));
+                }
+            }
+        }
+    }
+    assert!(shifted.is_empty(), "{}", shifted.join("\n"));
 }
 
 /// The game's files, and a room called `test`.

@@ -12,7 +12,9 @@ use crate::desktop::testing::interior_rig::{DECKS, InteriorRig, InteriorShot};
 use crate::gpu::frame::limits::*;
 use crate::gpu::frame::{Program, RenderTarget};
 use crate::gpu::pica::Screenshot;
-use crate::render::interior::{Expression, GuardFigure, GuardPose, PlayerStance};
+use crate::render::interior::{
+    BoatPose, Expression, Gesture, GuardFigure, GuardPose, PlayerStance,
+};
 use crate::sim::heist::{DoorId, Floor, LightRole, NavMap, Night, ObjectId, PropLayout, RoomId};
 
 fn colours(picture: &Screenshot) -> BTreeSet<[u8; 3]> {
@@ -96,7 +98,7 @@ fn every_pixel_of_both_eyes_is_a_colour_of_its_palette_with_steps_or_without() {
                 assert_keeps_to(&rig, kind, fewest);
             }
         }
-        rig.render_boat(Vec3::new(-10.0, 2.0, -9.0), PaletteKind::Cutscene);
+        rig.render_boat(Vec3::new(-10.0, 2.0, -9.0), Default::default());
         assert_keeps_to(&rig, PaletteKind::Cutscene, fewest);
         assert!(
             rig.frame
@@ -273,7 +275,7 @@ fn the_deepest_floors_fit_the_budget_while_the_memory_fades_in_with_every_door_o
             assert_fits(&rig, &format!("{deck}, from {spot} to {target}"));
         }
         for side in [0, 2, 4] {
-            rig.render_boat(direction(side as f32, 0.2) * 18.0, PaletteKind::Cutscene);
+            rig.render_boat(direction(side as f32, 0.2) * 18.0, Default::default());
             assert_fits(&rig, &format!("{deck}, outside"));
         }
     }
@@ -324,6 +326,50 @@ fn each_guard_of_a_floor_and_each_of_his_expressions_looks_different_at_arms_len
             rig.render(&floor, floor.day_layout(), &shot)
         });
     assert_all_differ(&Vec::from_iter(pictures), 40);
+}
+
+#[test]
+fn the_accomplices_wink_his_raised_spanner_and_its_blow_each_show_from_across_the_room() {
+    let mut rig = InteriorRig::new(DECKS[0]);
+    let floor = first_floor(&mut rig);
+    rig.build(&floor, PaletteKind::Night);
+    let gestures = [[0.0; 3], [1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [0.0, 1.0, 1.0]];
+    let pictures = gestures.map(|[wink, raise, strike]| {
+        let guard = GuardFigure {
+            position: Vec2::Y * -3.0,
+            gesture: Some(Gesture {
+                wink,
+                raise,
+                strike,
+            }),
+            ..GuardFigure::default()
+        };
+        let shot = InteriorShot {
+            guards: vec![guard],
+            ..InteriorShot::new(Vec2::Y * -4.8, Vec3::new(0.0, 1.7, -3.0))
+        };
+        rig.render(&floor, floor.day_layout(), &shot)
+    });
+    assert_all_differ(&pictures, 40);
+}
+
+#[test]
+fn each_boat_fills_its_cutscene_within_the_budget_and_shows_its_lights_going_out_and_its_damage() {
+    for deck in DECKS {
+        let mut rig = InteriorRig::new(deck);
+        let poses = [(0.0, false), (0.5, false), (1.0, false), (0.0, true)];
+        let pictures = poses.map(|(darkness, is_crippled)| {
+            let pose = BoatPose {
+                darkness,
+                is_crippled,
+            };
+            let picture = rig.render_boat(Vec3::new(-14.5, 3.0, -2.0), pose);
+            assert_fits(&rig, deck);
+            picture
+        });
+        assert_all_differ(&pictures, 30);
+        assert!(altered(&pictures[0], &pictures[3]) > 5000, "{deck}");
+    }
 }
 
 fn assert_all_differ(pictures: &[Screenshot], fewest: usize) {

@@ -29,6 +29,8 @@ pub struct Anchorage {
 impl Anchorage {
     /// Enough to fill the portholes, at half the usual cost.
     pub const FISH: usize = 2048;
+    /// How far a boat may reach from its middle, each way, and be clear of the rocks and the fish.
+    pub(super) const ROOM_M: Vec3 = Vec3::new(RADIUS_M, RADIUS_M, HALF_LENGTH_M);
 
     /// Reads a map, and anchors in clear water where both the surface and the seabed are in sight.
     pub fn load(storage: &dyn Storage, map: &str, seed: u64) -> Result<Self, Diagnostic> {

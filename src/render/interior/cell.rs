@@ -100,6 +100,11 @@ pub struct Cell {
 }
 
 impl Cell {
+    /// The distance to it from a point of the deck.
+    pub fn gap_m(&self, spot: Vec2) -> f32 {
+        spot.distance(spot.clamp(self.bounds.min, self.bounds.max))
+    }
+
     /// Builds the cell with this index: the rooms come first, and then the bays. `props` has each
     /// prop's meshes, by the prop's index.
     pub fn new(

@@ -3,25 +3,23 @@
 
 use std::ops::Range;
 
-use glam::{Affine3A, Vec2, Vec3};
+use glam::{Vec2, Vec3};
 
 use super::Anchorage;
 use super::atlas::{AtlasBuilder, PaletteAtlas, SortedPalette, TileColours};
+use super::boat::{BoatBuilder, BoatPose, PaletteBoat};
 use super::lighting::{self, Lighting};
 use super::materials::{GLINT, TWO_SIDED};
-use super::palette_mesh::PaletteMesh;
 use super::pass_list::PassList;
 use super::portal::PortalBounds;
 use super::seabed::PaletteSeabed;
 use super::waves::PaletteWaves;
-use crate::base::assets::model::{Joint, Model, ModelPart};
 use crate::base::assets::palette::{PaletteKind, Palettes, Rgb};
 use crate::base::assets::{Colour, Diagnostic, Storage, load_toml};
-use crate::base::maths::{FastMinMax, cycle_phase, rotation, unit_vector};
+use crate::base::maths::FastMinMax;
 use crate::gpu::frame::{Program, Sampled, TextureFilter, TextureFormat, Wrap};
-use crate::render::mesh::{GpuMesh, STEPS_PER_M, model_matrix};
 use crate::render::underwater::{FISH_SIGHT_M, FishRenderer, SeaLight};
-use crate::render::{DrawState, FrameBuilder, GpuResources, Image, StereoCamera, shapes};
+use crate::render::{DrawState, FrameBuilder, GpuResources, Image, StereoCamera};
 
 /// In texels: levels of brightness across a tile, and of fog up it.
 const TILE_SIZE: [usize; 2] = [8, 16];
@@ -33,13 +31,12 @@ const PORTHOLE_TRIANGLES: [usize; 2] = [2000, 600];
 const CUTSCENE_TRIANGLES: [usize; 2] = [9000, 2400];
 /// Seen from inside, the sea's depths are multiplied by this, which puts it behind any wall.
 const PORTHOLE_DEPTH_SCALE: f32 = 100.0;
-const UNLIT_GLASS: Colour = Colour::hex(0x101828);
 
 /// Where the sea is seen from.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 enum Viewpoint {
     Aboard,
-    Outside { are_lights_on: bool },
+    Outside(BoatPose),
 }
 
 /// The sea's atlas and textures for one palette.
@@ -60,9 +57,8 @@ pub struct ExteriorRenderer {
     /// How many fish the last draw showed.
     pub fish_drawn: usize,
     seabed: PaletteSeabed,
-    boat: GpuMesh,
-    /// The triangles of the boat's lights, its hull, its lights when they are out, and its screw.
-    boat_parts: [Range<usize>; 4],
+    boat_builder: Option<BoatBuilder>,
+    boat: Option<PaletteBoat>,
     tiles: TileColours,
     waves: PaletteWaves,
     atlases: Vec<SeaAtlasState>,
@@ -73,8 +69,9 @@ impl ExteriorRenderer {
     /// How far the camera must see: the bright surface shows through the fog to here.
     pub const SIGHT_M: f32 = 110.0;
 
-    /// Starts loading an anchorage, with the model `boat` in it, for some palettes. Call
-    /// [`load_step`](Self::load_step) for the rest.
+    /// Starts loading an anchorage for some palettes. The model `boat` is built only with the
+    /// cutscenes' palette, since it is never seen from aboard. Call [`load_step`](Self::load_step) for
+    /// the rest.
     pub fn new(
         storage: &dyn Storage,
         anchorage: &Anchorage,
@@ -85,26 +82,7 @@ impl ExteriorRenderer {
     ) -> Result<Self, Diagnostic> {
         let map = &anchorage.world.map;
         let mut tiles = TileColours::default();
-        let model: Model = load_toml(storage, "models", boat)?;
-        let mut mesh = PaletteMesh::default();
-        let mut add = |is_wanted: fn(&ModelPart) -> bool, is_out: bool| {
-            let first = mesh.triangles.len();
-            for part in model.parts.iter().filter(|it| is_wanted(it)) {
-                let mut shape = shapes::part(part);
-                for vertex in shape.vertices.iter_mut().filter(|_| is_out) {
-                    vertex.colour = UNLIT_GLASS;
-                    vertex.glow = 0.0;
-                }
-                mesh.add_blended(&shape, Vec3::ZERO, 8.0, &mut tiles);
-            }
-            first..mesh.triangles.len()
-        };
-        let boat_parts = [
-            add(is_light, false),
-            add(|it| !is_light(it) && it.joint != Joint::Screw, false),
-            add(is_light, true),
-            add(|it| it.joint == Joint::Screw, false),
-        ];
+        let model = load_toml(storage, "models", boat)?;
         let atlas_state = |&kind: &PaletteKind| {
             let palette = SortedPalette::new(palettes.get(kind));
             let shade = |colour, spot| lighting::sea_colour(kind, &map.water, colour, spot);
@@ -131,8 +109,8 @@ impl ExteriorRenderer {
         Ok(Self {
             fish_drawn: 0,
             seabed: PaletteSeabed::new(storage, anchorage)?,
-            boat: mesh.upload(STEPS_PER_M, resources),
-            boat_parts,
+            boat_builder: (kinds.contains(&PaletteKind::Cutscene)).then(|| BoatBuilder::new(model)),
+            boat: None,
             waves: PaletteWaves::new(
                 tiles.tile_for(map.surface.peak.mix(map.surface.trough, 0.2)),
                 resources,
@@ -147,6 +125,9 @@ impl ExteriorRenderer {
     pub fn load_step(&mut self, anchorage: &Anchorage, resources: &mut GpuResources) -> bool {
         if !self.seabed.is_loaded() {
             self.seabed.load_step(anchorage, &mut self.tiles, resources);
+        } else if let Some(builder) = &mut self.boat_builder {
+            self.boat = builder.build_step(&mut self.tiles, resources);
+            self.boat_builder.take_if(|_| self.boat.is_some());
         } else if let Some(atlas_state) = self.atlases.iter_mut().find(|it| it.atlas.is_none()) {
             let atlas_builder = (atlas_state.atlas_builder).get_or_insert_with(|| {
                 AtlasBuilder::new(&self.tiles, &atlas_state.palette, TILE_SIZE)
@@ -164,15 +145,14 @@ impl ExteriorRenderer {
     }
 
     /// Draws the boat on the top screen, and then the HUD's recorded draws. The camera is a sea
-    /// camera, positioned relative to the middle of the boat, whose bow is towards -z. The water is
-    /// clear for 4 m round the hull.
+    /// camera, positioned relative to the middle of the boat, whose bow is towards -z.
     pub fn draw(
         &mut self,
         builder: &mut FrameBuilder,
         anchorage: &Anchorage,
         camera: &StereoCamera,
         kind: PaletteKind,
-        are_lights_on: bool,
+        pose: BoatPose,
         hud: Range<usize>,
     ) {
         let mut passes = PassList::default();
@@ -182,7 +162,7 @@ impl ExteriorRenderer {
             anchorage,
             (camera, PortalBounds::full_view(camera)),
             kind,
-            Viewpoint::Outside { are_lights_on },
+            Viewpoint::Outside(pose),
         );
         passes.submit(builder, camera, hud);
     }
@@ -243,7 +223,19 @@ impl ExteriorRenderer {
             &TWO_SIDED,
             [Some(atlas.texture), None, None],
         );
-        let from_eye = Affine3A::from_translation(-camera.position);
+        if let (Viewpoint::Outside(pose), Some(boat)) = (viewpoint, &self.boat) {
+            // The boat is lit from over the camera's shoulder, and stands clear of the fog.
+            let key = (Vec3::Y * 1.1 - camera.forward * 0.7 - camera.right * 0.45).normalize();
+            let portrait = Lighting {
+                ambient: 0.54,
+                directional: key * 0.42,
+                ..Lighting::default()
+            };
+            let uniforms = portrait.uniforms(None, camera, &atlas);
+            passes.add(builder, portal, &uniforms.rows, |builder| {
+                boat.draw(builder, draw_state, camera.position, anchorage.tick, pose);
+            });
+        }
         passes.add(
             builder,
             portal,
@@ -255,29 +247,6 @@ impl ExteriorRenderer {
                     draw_state,
                     for_ground,
                 );
-                let sway = unit_vector(cycle_phase(anchorage.tick, 420) * std::f32::consts::TAU);
-                let hull = from_eye
-                    * Affine3A::from_rotation_translation(
-                        rotation(Vec3::Z, sway.x * 0.03),
-                        Vec3::Y * sway.y * 0.12,
-                    );
-                let spin = rotation(
-                    Vec3::Z,
-                    cycle_phase(anchorage.tick, 150) * std::f32::consts::TAU,
-                );
-                let [lit, plating, unlit, screw] = self.boat_parts.clone();
-                let body = match viewpoint {
-                    Viewpoint::Aboard => return,
-                    Viewpoint::Outside {
-                        are_lights_on: true,
-                    } => lit.start..plating.end,
-                    Viewpoint::Outside { .. } => plating.start..unlit.end,
-                };
-                for (part, to_world) in [(body, hull), (screw, hull * Affine3A::from_quat(spin))] {
-                    if let Some(geometry) = self.boat.geometry(part) {
-                        builder.draw(draw_state, &model_matrix(to_world, STEPS_PER_M), geometry);
-                    }
-                }
             },
         );
 
@@ -329,9 +298,4 @@ impl ExteriorRenderer {
             );
         });
     }
-}
-
-/// Whether a part of the boat is a porthole or a lamp.
-fn is_light(part: &ModelPart) -> bool {
-    *part.glow >= 1.0 && part.joint != Joint::Screw
 }

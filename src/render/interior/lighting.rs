@@ -213,8 +213,10 @@ pub fn indoor_colour(kind: PaletteKind, colour: Colour, light: Vec2) -> Colour {
     let colour = colour.mix(grey(colour), by_lamps + (by_sea - by_lamps) * light.y);
     let tint = cast(Colour::hex(warm).mix(Colour::hex(cool), light.y));
     let level = light.x / FULL_LIGHT;
-    let glare = (level - 1.0).at_least(0.0) * 0.25;
+    let glare = (level - 1.0).at_least(0.0) * 0.25 * paleness * paleness;
     let lit = (colour.0 * level * (1.3 - 0.3 * level.at_most(1.0)) + glare) * tint;
+    // Under a lamp a strong colour stops at its brightest. Clipping would bleach it, by day alone.
+    let lit = lit / (1.0 + (lit.max_element() - 1.0).at_least(0.0) * (1.0 - paleness));
     Colour(lit + cast(Colour::hex(shadow)) * (1.0 - light.x))
 }
 

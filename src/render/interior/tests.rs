@@ -2,22 +2,16 @@
 
 use std::collections::BTreeSet;
 
-use glam::{Mat3, Vec2, Vec3, Vec3Swizzles};
+use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::atlas::{SortedPalette, TileColours};
 use super::lighting::{Lamp, Lighting, indoor_colour};
 use super::palette_mesh::PaletteVertex;
 use super::renderer::TILE_SIZE;
+use super::testing::{MAX_SHIFT_DEG, hue_shift_deg, oklab};
 use crate::base::assets::palette::{DEFAULT_STEPS, Palette, PaletteKind, Palettes, Rgb};
 use crate::base::assets::{Colour, RepoStorage, TextFile};
 use crate::sim::heist::{AssetCache, HeistDef};
-
-/// In Oklab. A colour under the first has no hue to speak of, and one over the second plainly has.
-const FAINT_CHROMA: f32 = 0.03;
-const PLAIN_CHROMA: f32 = 0.05;
-
-/// The most that a hue may turn: an eighth of the wheel, as from orange to amber.
-const MAX_SHIFT_DEG: u32 = 45;
 
 /// The colour of every wall, deck and part of a prop in the game's rooms.
 fn materials() -> Vec<Colour> {
@@ -61,35 +55,6 @@ fn as_drawn(kind: PaletteKind, palette: &SortedPalette, material: Colour) -> [Rg
             (light * steps).round() / steps,
         ))
     })
-}
-
-/// Björn Ottosson's Oklab: lightness, and two axes of colour. It is not the space that the atlas
-/// searches in.
-fn oklab(rgb: Rgb) -> Vec3 {
-    let linear = Vec3::from(rgb.map(|it| libm::powf(f32::from(it) / 255.0, 2.2)));
-    let rows = |rows: [[f32; 3]; 3]| Mat3::from_cols_array_2d(&rows).transpose();
-    let to_cones = rows([
-        [0.4122, 0.5363, 0.0514],
-        [0.2119, 0.6807, 0.1074],
-        [0.0883, 0.2817, 0.63],
-    ]);
-    let to_lab = rows([
-        [0.2105, 0.7936, -0.0041],
-        [1.978, -2.4286, 0.4506],
-        [0.0259, 0.7828, -0.8087],
-    ]);
-    to_lab * (to_cones * linear).map(libm::cbrtf)
-}
-
-/// The angle between two colours' hues, or 0 if either is too grey for that to show.
-fn hue_shift_deg(by_day: Rgb, later: Rgb) -> f32 {
-    let [one, other] = [by_day, later].map(|it| oklab(it).yz());
-    if one.length() < PLAIN_CHROMA || other.length() < FAINT_CHROMA {
-        return 0.0;
-    }
-    libm::atan2f(one.perp_dot(other), one.dot(other))
-        .abs()
-        .to_degrees()
 }
 
 /// Whether a white or a cream has only gone the faint blue that they all do in the sea's light.

@@ -62,6 +62,12 @@ pub struct HeistDef {
     /// How often the player may be caught, on a boarding. See [`Self::keep_one_floor`].
     #[serde(skip)]
     pub(super) tries: Option<u32>,
+    /// What the story calls the prize, where that is not its prop's name.
+    #[serde(skip)]
+    pub prize_name: Option<String>,
+    /// Whether the story has just put a torpedo into the boat, which is only for show.
+    #[serde(skip)]
+    pub is_crippled: bool,
 }
 
 /// The lines for a player who has won the campaign, and so can be spoken to of its secrets.
@@ -264,11 +270,14 @@ impl HeistDef {
         self.floors = vec![floor];
         self.seed = seed;
         self.tries = Some(tries);
+        self.is_crippled = true;
     }
 
     /// The heist as it is told to one who has won the campaign, wherever it has other lines for them.
     pub fn after_campaign(mut self) -> Self {
         let retold = std::mem::take(&mut self.after_campaign);
+        // The last mission leaves its three boats so.
+        self.is_crippled |= !retold.opening.is_empty();
         for (usual, other) in [
             (&mut self.opening, retold.opening),
             (&mut self.dusk, retold.dusk),

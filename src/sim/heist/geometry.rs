@@ -113,6 +113,11 @@ impl Obb2 {
         CORNERS.map(|corner| self.world_point(corner * (self.half_size + margin_m)))
     }
 
+    /// The point of it that is nearest to another.
+    pub fn nearest_point(&self, to: Vec2) -> Vec2 {
+        self.world_point(self.local_point(to).clamp(-self.half_size, self.half_size))
+    }
+
     pub fn overlaps_circle(&self, centre: Vec2, radius_m: f32) -> bool {
         self.aabb.grown(radius_m).contains(centre)
             && self.distance_squared(self.local_point(centre)) <= radius_m * radius_m

@@ -34,6 +34,8 @@ pub struct HidingPlace {
     pub at: Vec2,
     /// Where to stand to get in, and on coming out.
     pub entry: Vec2,
+    /// What it covers of the deck. It can be got into from any side of that.
+    pub footprint: Obb2,
 }
 
 /// A grid of points over a region, clear of its walls.
@@ -59,7 +61,7 @@ impl NavMap {
             {
                 solids[region_of(object.room)].push(footprint);
                 occluders.extend(object.prop.tall.then_some(footprint));
-                hides.extend(object.hides.then_some((id, footprint.centre)));
+                hides.extend(object.hides.then_some((id, footprint)));
             }
         }
 
@@ -102,14 +104,19 @@ impl NavMap {
         }
         graph.flood_from(regions[passage].nodes.start);
 
-        let hides = hides.into_iter().filter_map(|(object, at)| {
+        let hides = hides.into_iter().filter_map(|(object, footprint)| {
             let region = &regions[region_of(floor.objects[object].room)];
             let entry = graph.hiding_entry(
                 region,
                 &floor.objects[object].prop,
                 &layout.objects[object].to_world,
             )?;
-            Some(HidingPlace { object, at, entry })
+            Some(HidingPlace {
+                object,
+                at: footprint.centre,
+                entry,
+                footprint,
+            })
         });
         Self {
             hiding_places: hides.collect(),

@@ -135,6 +135,7 @@ impl Leg<'_> {
         def.boat = class.model.parse().map_err(Diagnostic::new)?;
         def.map = self.node.map.parse().map_err(Diagnostic::new)?;
         def.prize = prize.prop.clone().unwrap_or(def.prize);
+        def.prize_name = Some(String::from(&*prize.name));
         def.name = format!("The {}", class.name);
         def.summary = format!("In her strongbox: {}.", &*prize.name);
         Ok(def)

@@ -20,6 +20,7 @@ mod second_core;
 mod servers;
 mod skipping;
 mod speed_trainer;
+mod spoilers;
 mod story;
 mod strangers;
 mod suspend;

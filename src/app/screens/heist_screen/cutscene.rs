@@ -10,8 +10,9 @@ use crate::app::ui::{
     INK, IVORY, LETTERS_PER_TICK, LINE, PHOSPHOR, Painter2d, PortraitPlace, Shape, text_style,
 };
 use crate::audio::{Mixer, Sound};
-use crate::base::maths::{TICK_S, direction};
+use crate::base::maths::{TICK_S, direction, ramp};
 use crate::base::unicode::first_chars;
+use crate::render::interior::BoatPose;
 use crate::render::portrait::PortraitSize;
 use crate::sim::DialogueLine;
 use crate::sim::heist::play::{Heist, HeistPhase};
@@ -30,9 +31,9 @@ const PORTRAIT: PortraitPlace = PortraitPlace {
 };
 const TEXT_LEFT_PX: f32 = 98.0;
 const TEXT_WIDTH_PX: f32 = 294.0;
-/// At dusk, when the boat's lights go out in the last line, and when they flicker before that.
-const LIGHTS_OUT_TICKS: u32 = 55;
-const FLICKER_TICKS: Range<u32> = 30..38;
+/// In the last line of the dusk, when the boat's lights flicker, and when they go out from bow to stern.
+const FLICKER_TICKS: Range<u32> = 20..26;
+const LIGHTS_OUT_TICKS: Range<u32> = 36..84;
 /// The touch screen's buttons for B and A. A touch anywhere else also goes to the next line.
 pub const SKIP_BUTTON: Shape = Shape::rectangle(10.0, 200.0, 110.0, 26.0);
 pub const NEXT_BUTTON: Shape = Shape::rectangle(200.0, 200.0, 110.0, 26.0);
@@ -102,18 +103,25 @@ impl CutscenePlayer {
 
     /// Whether the dusk has ended in the dark.
     pub fn is_dark(&self, heist: &Heist) -> bool {
-        self.nightfall_ticks(heist) >= Some(LIGHTS_OUT_TICKS)
+        self.nightfall_ticks(heist) >= Some(LIGHTS_OUT_TICKS.end)
     }
 
     /// Whether it went dark in this tick.
     pub fn has_just_darkened(&self, heist: &Heist) -> bool {
-        self.nightfall_ticks(heist) == Some(LIGHTS_OUT_TICKS)
+        self.nightfall_ticks(heist) == Some(LIGHTS_OUT_TICKS.end)
     }
 
-    /// Whether the boat's portholes and lamps are lit.
-    pub fn are_lights_on(&self, heist: &Heist) -> bool {
-        let flickers = (self.nightfall_ticks(heist)).is_some_and(|it| FLICKER_TICKS.contains(&it));
-        !flickers && !self.is_dark(heist)
+    /// How the boat lies, and how many of its portholes and lamps are out.
+    pub fn boat_pose(&self, heist: &Heist) -> BoatPose {
+        let Range { start, end } = LIGHTS_OUT_TICKS;
+        BoatPose {
+            darkness: match self.nightfall_ticks(heist) {
+                Some(ticks) if FLICKER_TICKS.contains(&ticks) => 1.0,
+                Some(ticks) => ramp(ticks as f32, start as f32, end as f32),
+                None => 0.0,
+            },
+            is_crippled: heist.def().is_crippled,
+        }
     }
 
     /// The camera's position, relative to the middle of the boat.

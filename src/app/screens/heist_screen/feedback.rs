@@ -6,6 +6,13 @@ use crate::app::ui::hud::HudNotice;
 use crate::audio::{Mixer, Sound};
 use crate::sim::heist::play::{Alert, FloorState, Heist, HeistInput, HeistPhase, Prompt};
 
+const OUT_OF_REACH: &str = "Face a door or a hiding place, and go close";
+
+/// Whether a notice asks for what the player has since done.
+pub fn is_outdated(notice: &HudNotice, heist: &Heist) -> bool {
+    notice.is_shown() && notice.text == OUT_OF_REACH && heist.prompt().is_some()
+}
+
 /// Plays a click or a refusal, and returns a refusal's reason. Call it before the heist's tick,
 /// which may change the prompt.
 pub fn answer_presses(
@@ -35,7 +42,8 @@ pub fn answer_presses(
 fn refusal(heist: &Heist, floor_state: &FloorState, action: HeistAction) -> Option<&'static str> {
     use HeistAction::{Mark, Remember, Sleep, Use};
     Some(match (action, heist.prompt()) {
-        (Use, None) => "Face a door or a hiding place, and go close",
+        (Use, None) => OUT_OF_REACH,
+        (Use, Some(Prompt::StepUp)) => "Go closer, where no guard can see you",
         (Use, Some(Prompt::KeyCode)) => "The lock wants morse, on {morse}",
         (Sleep, _) if heist.sleep_action().is_some() => return None,
         (Sleep, _) if !floor_state.tapper.revealed().is_empty() => "No time to sleep: go forward",

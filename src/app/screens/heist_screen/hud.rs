@@ -26,6 +26,8 @@ const MIDDLE: f32 = 200.0;
 const CAPTION_CORNER: Vec2 = Vec2::new(394.0, 92.0);
 
 const NOTICE_TOP: f32 = 36.0;
+/// Under the face of a guard who fills the picture.
+const LOW_NOTICE_TOP: f32 = 218.0;
 const SUSPICION_GLOW_PX: f32 = 34.0;
 
 /// What the HUD shows besides the heist's own state.
@@ -89,7 +91,12 @@ impl HeistHud {
             );
         }
         if floor_state.tapper.is_tapping() {
-            draw_taps(painter, floor_state);
+            // Only a sleeper has the accomplice in front of them.
+            let heading = match heist.phase() {
+                HeistPhase::Asleep => "TAPPING ON THE PIPES",
+                _ => "THE CODE AGAIN",
+            };
+            draw_taps(painter, floor_state, heading);
         }
         let headline =
             |painter: &mut Painter2d, colour: Colour, alpha: f32, top: f32, text: &str| {
@@ -101,8 +108,11 @@ impl HeistHud {
             };
         let seconds = heist.phase_ticks() as f32 * TICK_S;
         match heist.phase() {
-            // Over the captor's hat.
-            HeistPhase::Caught => return headline(painter, ALARM, 1.0, 10.0, "CAUGHT!"),
+            HeistPhase::Caught => {
+                // Over the captor's hat.
+                headline(painter, ALARM, 1.0, 10.0, "CAUGHT!");
+                return self.notice.draw(painter, LOW_NOTICE_TOP);
+            }
             HeistPhase::Prize => return draw_prize_caption(painter, heist),
             HeistPhase::Inspection | HeistPhase::Night
                 if seconds < 2.5 && floor_state.tapper.revealed().is_empty() =>
@@ -120,7 +130,7 @@ impl HeistHud {
         }
         // The accomplice has the picture to himself.
         if heist.phase() == HeistPhase::Asleep {
-            return self.notice.draw(painter, 218.0);
+            return self.notice.draw(painter, LOW_NOTICE_TOP);
         }
         let task = task_text(floor_state, heist.def());
         painter.layer(Layer::Task, &task, |painter, task| {
@@ -145,6 +155,7 @@ impl HeistHud {
         let ui = painter.ui;
         let act = keycap(ui, HeistAction::Use);
         let anchor = Vec2::new(MIDDLE, 206.0);
+        let plain = text_style(IVORY).centred().with_backing();
         let mut offer = |control: &str, verb: &dyn Display| {
             hud::draw_prompt(painter, anchor, 0.5, control, verb)
         };
@@ -163,11 +174,8 @@ impl HeistHud {
                 ui.keycaps.of(Buttons::Y),
                 &format_args!("key {} in morse", floor_state.tapper.revealed()),
             ),
-            Some(Prompt::Locked) => painter.text(
-                anchor,
-                text_style(IVORY).centred().with_backing(),
-                "Locked. It wants a code",
-            ),
+            Some(Prompt::Locked) => painter.text(anchor, plain, "Locked. It wants a code"),
+            Some(Prompt::StepUp) => painter.text(anchor, plain, "Step up to the lock"),
             None => {}
         }
         if let Some(text) = self.gait.or(ui.mouse.hint()) {
@@ -177,6 +185,7 @@ impl HeistHud {
         let verb = match heist.sleep_action() {
             Some(SleepAction::WaitForNight) => "wait for night",
             Some(SleepAction::Sleep(_)) => "sleep here",
+            Some(SleepAction::Listen) if floor_state.guards.alert() == Alert::Chasing => return,
             Some(SleepAction::Listen) => "hear the code again",
             None => return,
         };
@@ -191,9 +200,7 @@ impl HeistHud {
 fn draw_prize_caption(painter: &mut Painter2d, heist: &Heist) {
     let style = |colour| text_style(colour).large().centred().with_backing();
     painter.text(Vec2::new(MIDDLE, 26.0), style(AMBER), "THE PRIZE IS YOURS");
-    if let Ok(prize) = heist.assets().prop(&heist.def().prize) {
-        painter.text(Vec2::new(MIDDLE, 192.0), style(IVORY), &prize.name);
-    }
+    painter.text(Vec2::new(MIDDLE, 192.0), style(IVORY), heist.prize_name());
 }
 
 fn draw_memory_gauge(painter: &mut Painter2d, &Exact(left): &Exact<f32>) {
@@ -208,14 +215,18 @@ fn draw_memory_gauge(painter: &mut Painter2d, &Exact(left): &Exact<f32>) {
     );
 }
 
-fn task_text(floor_state: &FloorState, def: &HeistDef) -> &'static str {
+pub fn task_text(floor_state: &FloorState, def: &HeistDef) -> &'static str {
     let has_prize = floor_state.floor.plan.prize.is_some();
+    let alert = floor_state.guards.alert();
+    let is_hiding = floor_state.player.hiding.is_some();
     match (
         floor_state.is_night(),
         floor_state.tapper.revealed().is_empty(),
         floor_state.is_unlocked,
     ) {
-        _ if floor_state.guards.alert() == Alert::Chasing => {
+        _ if is_hiding && floor_state.guards.saw_player_hide() => "Come out, and run!",
+        _ if is_hiding && alert > Alert::Calm => "Stay hidden until he gives up",
+        _ if alert == Alert::Chasing && !floor_state.floor.in_alcove(floor_state.player.at) => {
             "Run! Put a door between you, then hide"
         }
         (false, ..) if has_prize || def.is_endless() => {
@@ -233,7 +244,7 @@ fn task_text(floor_state: &FloorState, def: &HeistDef) -> &'static str {
 
 /// Shows the code as it is tapped: each letter appears with its dots and dashes once it is
 /// complete.
-fn draw_taps(painter: &mut Painter2d, floor_state: &FloorState) {
+fn draw_taps(painter: &mut Painter2d, floor_state: &FloorState, heading: &str) {
     let count = floor_state.tapper.code_len();
     let width = count as f32 * 56.0 + 16.0;
     let top = 152.0;
@@ -249,7 +260,7 @@ fn draw_taps(painter: &mut Painter2d, floor_state: &FloorState) {
     painter.text(
         Vec2::new(MIDDLE, top + 5.0),
         text_style(colour).centred(),
-        "TAPPING ON THE PIPES",
+        heading,
     );
     let mut revealed = floor_state.tapper.revealed().chars();
     for slot in 0..count {

@@ -22,10 +22,11 @@ enum Question {
 
 #[derive(Debug, Default)]
 pub struct InspectionLog {
-    /// The depth at which the log began. A saved heist does not say what was seen, so the floors
-    /// above are taken as done.
+    /// The depth of the first floor that the day has. There is none until the day begins.
     first_depth: Option<usize>,
-    /// The rooms entered, for each floor from that one down.
+    /// Whether the day was resumed from a save, which does not say what was seen before.
+    is_resumed: bool,
+    /// The rooms entered, for each floor from the first down.
     seen: [PerRoom<bool>; MAX_FLOORS],
     question: Question,
 }
@@ -41,9 +42,12 @@ impl InspectionLog {
         };
         let depth = floor_state.floor.plan.depth;
         // In endless mode each floor has a day of its own.
-        if (self.first_depth).is_none_or(|first| first != depth && heist.def().is_endless()) {
+        let is_endless = heist.def().is_endless();
+        let first_depth = Some(if is_endless { depth } else { 0 });
+        if self.first_depth != first_depth {
             *self = Self {
-                first_depth: Some(depth),
+                first_depth,
+                is_resumed: !is_endless && heist.checkpoint().is_some(),
                 ..Self::default()
             };
         }
@@ -114,7 +118,12 @@ impl InspectionLog {
         anchor.y += 26.0;
         let rooms = |count: usize| if count == 1 { "room" } else { "rooms" };
         let total = here + elsewhere;
-        let warning = format_args!("You have not inspected {total} {}:", rooms(total));
+        let you = if self.is_resumed {
+            "Since your return you"
+        } else {
+            "You"
+        };
+        let warning = format_args!("{you} have not inspected {total} {}:", rooms(total));
         painter.text(anchor, text_style(IVORY).centred(), warning);
         anchor.y += LINE + 2.0;
 

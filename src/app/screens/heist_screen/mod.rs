@@ -189,6 +189,9 @@ impl HeistScreen {
         self.hud.notice = refusal.unwrap_or(self.hud.notice);
 
         self.heist.tick(&heist_input);
+        if feedback::is_outdated(&self.hud.notice, &self.heist) {
+            self.hud.notice = HudNotice::default();
+        }
 
         let keyed_letters = input::keyed_letters(&comms.key);
         let moves = (&heist_input, self.input_mapper.is_mouse_busy());

@@ -109,8 +109,8 @@ impl LoadedFloor {
         let Some((interior, floor_state)) = self.interior.as_ref().zip(heist.floor_state()) else {
             let camera = camera_outside(cutscene.eye(), slider);
             let kind = palette_kind(heist, cutscene);
-            let are_lights_on = cutscene.are_lights_on(heist);
-            return exterior.draw(builder, anchorage, &camera, kind, are_lights_on, hud);
+            let pose = cutscene.boat_pose(heist);
+            return exterior.draw(builder, anchorage, &camera, kind, pose, hud);
         };
         let player = &floor_state.player;
         let doors: ArrayVec<_, { 2 * MAX_ROOMS }> = floor_state

@@ -7,7 +7,7 @@ use crate::app::ui::hud::HudNotice;
 use crate::audio::{Intensity, Mixer, Sound};
 use crate::base::maths::ramp;
 use crate::sim::Tune;
-use crate::sim::heist::play::{Alert, Heist, HeistEvent, HeistPhase};
+use crate::sim::heist::play::{Alert, FloorState, Heist, HeistEvent, HeistPhase};
 
 /// Nothing is heard from further than this.
 const EARSHOT_M: f32 = 13.0;
@@ -60,6 +60,10 @@ pub fn play_events(heist: &Heist, hud: &mut HeistHud, mixer: &mut Mixer) {
             HeistEvent::GuardStep(at) => (Sound::Boot, 1.0, at, ""),
             HeistEvent::DoorOpened(at) => (Sound::Door, 0.8, at, ""),
             HeistEvent::DoorShut(at) => (Sound::Latch, 0.8, at, ""),
+            // It must not talk over a chase.
+            HeistEvent::Bell if floor_state.guards.alert() >= Alert::Searching => {
+                (Sound::Bell, 1.0, here, "")
+            }
             HeistEvent::Bell => (
                 Sound::Bell,
                 1.0,
@@ -102,7 +106,7 @@ pub fn play_events(heist: &Heist, hud: &mut HeistHud, mixer: &mut Mixer) {
             HeistEvent::Tap { .. } | HeistEvent::Tapped(_) => continue,
             HeistEvent::LockRefused => (Sound::Refuse, 1.0, here, "The lock holds"),
             HeistEvent::Unlocked => (Sound::Locked, 1.0, here, "The lock turns"),
-            HeistEvent::Caught => (Sound::Defeat, 1.0, here, ""),
+            HeistEvent::Caught => (Sound::Defeat, 1.0, here, cause_of_capture(floor_state)),
             HeistEvent::TookPrize => (Sound::Medal, 1.0, here, ""),
         };
         let way = at - here;
@@ -122,8 +126,22 @@ pub fn play_events(heist: &Heist, hud: &mut HeistHud, mixer: &mut Mixer) {
         }
         if !words.is_empty() {
             hud.notice = HudNotice::new(words);
-        } else if matches!(event, HeistEvent::Slept | HeistEvent::Climbed) {
+        } else if matches!(
+            event,
+            HeistEvent::Slept | HeistEvent::Climbed | HeistEvent::Hid
+        ) {
             hud.notice = HudNotice::default();
         }
+    }
+}
+
+/// Why the player has been caught in this tick.
+fn cause_of_capture(floor_state: &FloorState) -> &'static str {
+    if floor_state.eyelids.closure() >= 1.0 {
+        "Wrong room: nothing had changed in this one"
+    } else if floor_state.player.hiding.is_some() {
+        "He saw you hide. Get out of his sight first"
+    } else {
+        "He ran you down. A shut door holds him up"
     }
 }

@@ -21,6 +21,15 @@ use crate::sim::heist::play::{
 const BLEND_S: [f32; 2] = [0.55, 0.25];
 /// The lag of the camera from one shot to the next.
 const DOLLY_S: f32 = 0.22;
+/// The view dips as the player comes from the first distance to the second, to keep the hatch or the
+/// strongbox no more than an angle under its middle. That has a lag.
+const DIP_FROM_M: [f32; 2] = [4.4, 3.4];
+/// It dips no further from so near.
+const DIP_TO_M: f32 = 1.0;
+const DIP_SLACK_RAD: f32 = 0.2;
+const DIP_S: f32 = 0.1;
+/// A player who looks down by this much gets no dip.
+const LOOKING_DOWN_RAD: f32 = 1.0;
 /// How long the wheel takes to spin and the lid to rise, and then the player to climb in.
 const OPENING_S: f32 = 1.1;
 const DESCENT_S: f32 = 0.7;
@@ -46,6 +55,8 @@ pub struct Staging {
     shot: Shot,
     /// How much of the view is the shot and not the player's own, from 0 to 1.
     blend: f32,
+    /// How far the player's own view is tipped down towards the hatch or the strongbox.
+    dip_rad: f32,
     /// How far the lock's wheel has been turned by the letters keyed.
     dial_rad: f32,
     rattle_s: f32,
@@ -82,6 +93,7 @@ impl Staging {
             || input.walk < -0.1
             || is_mouse_busy;
         self.move_camera(self.wanted_shot(heist, floor_state, is_leaving));
+        self.dip_rad = ease(self.dip_rad, wanted_dip_rad(floor_state), DIP_S);
         let night_s = heist.phase_ticks() as f32 * TICK_S;
         if self.lit_bays(floor_state) > 0
             && night_s >= LIGHTS_OUT_S + BAY_OUT_S * self.dark_bays as f32
@@ -205,10 +217,12 @@ impl Staging {
                 target: hole - Vec3::Y * 0.5,
             });
         }
-        let is_at_lock = matches!(
-            heist.prompt(),
-            Some(Prompt::Locked | Prompt::KeyCode | Prompt::ClimbDown | Prompt::TakePrize)
-        );
+        // Short of the alcove a guard may come, so there the player keeps their own eyes.
+        let is_at_lock = floor.in_alcove(floor_state.player.at)
+            && matches!(
+                heist.prompt(),
+                Some(Prompt::Locked | Prompt::KeyCode | Prompt::ClimbDown | Prompt::TakePrize)
+            );
         let is_staged = self.descent.is_some() || heist.phase() == HeistPhase::Prize;
         (is_staged || is_at_lock && !is_leaving).then(|| Shot {
             eye: goal(floor) + Vec3::new(0.0, 0.85, 1.25),
@@ -237,7 +251,8 @@ impl Staging {
     pub fn camera(&self, player: &Salvager, slider: f32) -> StereoCamera {
         let mut eye = player.eye();
         let mut bearing_rad = player.bearing_rad;
-        let mut pitch_rad = player.pitch_rad;
+        let mut pitch_rad =
+            player.pitch_rad - self.dip_rad * ramp(-player.pitch_rad, LOOKING_DOWN_RAD, 0.0);
         if self.blend > 0.0 {
             let share = smooth_ramp(self.blend, 0.0, 1.0);
             let way = self.shot.target - self.shot.eye;
@@ -276,6 +291,20 @@ impl Staging {
 fn winked_s(heist: &Heist) -> Option<f32> {
     (heist.phase() == HeistPhase::Asleep)
         .then(|| (heist.phase_ticks() as f32 - WINK_TICKS as f32) * TICK_S)
+}
+
+/// How far to tip the view of a player who is walking up to the hatch or the strongbox, which would
+/// otherwise slip under the picture's edge.
+fn wanted_dip_rad(FloorState { floor, player, .. }: &FloorState) -> f32 {
+    let [far_m, near_m] = DIP_FROM_M;
+    if player.at.y > floor.passage.min.y + 2.0 * far_m || floor.room_at(player.at).is_some() {
+        return 0.0;
+    }
+    let way = goal(floor).with_y(0.0) - player.eye();
+    let range_m = way.xz().length();
+    let aim = direction(player.bearing_rad, 0.0).dot(way) / range_m.at_least(0.01);
+    let under_rad = libm::atan2f(-way.y, range_m.at_least(DIP_TO_M));
+    (under_rad - DIP_SLACK_RAD) * ramp(range_m, far_m, near_m) * ramp(aim, 0.5, 0.9)
 }
 
 /// The point to look at on the hatch or the strongbox, with room above for its lid.

@@ -267,24 +267,26 @@ pub fn lamp_beam(tiles: &mut TileColours) -> PaletteMesh {
 
 /// The free arm, straight up from the origin, with a spanner in its hand.
 pub fn spanner_arm(uniform: Colour, tiles: &mut TileColours) -> PaletteMesh {
-    let [coat, glove, steel] = [uniform, WHITE, Colour::hex(0xc8d8e0)].map(|it| tiles.tile_for(it));
+    // The red handle tells it from his glove.
+    let [coat, glove, handle, steel] =
+        [uniform, WHITE, TIE, Colour::hex(0xc8d8e0)].map(|it| tiles.tile_for(it));
     let mut it = PaletteMesh::default();
     let sleeve = upright([(-0.05, 0.0), (0.0, 0.07), (0.25, 0.06), (0.48, 0.047)]);
     it.add_tube(&sleeve, 5, 1.0, coat);
     glowing(&mut it, GLOVE_GLOW, |it| {
         add_fist(it, Vec3::Y * 0.47, Vec3::Y, glove)
     });
-    let jaws_m = SPANNER_REACH_M - 0.08;
+    let jaws_m = SPANNER_REACH_M - 0.1;
     glowing(&mut it, 0.9, |it| {
-        it.add_block(at(-0.022, 0.5, -0.012), at(0.022, jaws_m, 0.012), steel);
+        it.add_block(at(-0.03, 0.5, -0.015), at(0.03, jaws_m, 0.015), handle);
         it.add_block(
-            at(-0.07, jaws_m - 0.05, -0.015),
-            at(0.07, jaws_m, 0.015),
+            at(-0.09, jaws_m - 0.06, -0.02),
+            at(0.09, jaws_m, 0.02),
             steel,
         );
         for side in [-1.0, 1.0] {
-            let tip = at(side * 0.07, SPANNER_REACH_M, 0.015);
-            it.add_block(at(side * 0.03, jaws_m, -0.015), tip, steel);
+            let tip = at(side * 0.09, SPANNER_REACH_M, 0.02);
+            it.add_block(at(side * 0.04, jaws_m, -0.02), tip, steel);
         }
     });
     it

@@ -11,7 +11,7 @@ use super::{
     Prompt, RoomMark, Salvager, SleepAction, bearing, heading,
 };
 use crate::base::maths::{Rng, StateHasher};
-use crate::sim::heist::dimensions::BODY_M;
+use crate::sim::heist::dimensions::{ALCOVE_M, BODY_M};
 use crate::sim::heist::{Floor, HidingPlace, NavMap, Night, PerRoom, PropLayout, RoomId};
 use crate::sim::time::nearest_ticks;
 
@@ -23,6 +23,10 @@ const TAPS_TICKS: u32 = nearest_ticks(4.4);
 const ACCOMPLICE_M: f32 = 0.55;
 /// Where the player wakes, if there is room: so far in from that door, and to one side of his way.
 const AUDIENCE_M: Vec2 = Vec2::new(2.1, 0.9);
+/// The hatch or the strongbox is in reach from so far short of its alcove, where it is still in a
+/// level view, for a player who faces it to within the angle that has this cosine.
+const APPROACH_M: f32 = 1.8;
+const APPROACH_AIM: f32 = 0.7;
 
 #[derive(Clone, Debug)]
 pub struct FloorState {
@@ -130,12 +134,17 @@ impl FloorState {
         if self.player.hiding.is_some() {
             return Some(Prompt::ComeOut);
         }
-        if !self.floor.in_alcove(self.player.at) {
+        let at = self.player.at;
+        let aftward = heading(self.player.bearing_rad).y;
+        let is_in_alcove = self.floor.in_alcove(at);
+        let is_approaching = at.y < self.floor.passage.min.y + ALCOVE_M + APPROACH_M
+            && aftward < -APPROACH_AIM
+            && self.room().is_none();
+        if !is_in_alcove && !is_approaching {
             return prompt_in_reach(&self.player, &self.floor, &self.nav, &self.doors);
         }
-        let is_at_ladder = self.player.at.y > 0.0;
-        let faces_aft = heading(self.player.bearing_rad).y > 0.0;
-        if is_at_ladder != faces_aft {
+        let is_at_ladder = at.y > 0.0;
+        if is_at_ladder != (aftward > 0.0) {
             None
         } else if is_at_ladder {
             (may_climb && self.floor.plan.depth > 0).then_some(Prompt::ClimbUp)
@@ -143,8 +152,10 @@ impl FloorState {
             Some(Prompt::TakePrize)
         } else if self.is_unlocked {
             Some(Prompt::ClimbDown)
-        } else if self.tapper.is_revealed() {
+        } else if self.tapper.is_revealed() && is_in_alcove {
             Some(Prompt::KeyCode)
+        } else if self.tapper.is_revealed() {
+            Some(Prompt::StepUp)
         } else {
             Some(Prompt::Locked)
         }
@@ -241,7 +252,7 @@ impl FloorState {
                     HeistEvent::LockRefused
                 });
             }
-            (Prompt::KeyCode, None) => {}
+            (Prompt::KeyCode, None) | (Prompt::StepUp, _) => {}
             _ if !input.interact => {}
             (Prompt::Open(door), _) => self.doors.open(door),
             (Prompt::Shut(door), _) => self.doors.shut(door),

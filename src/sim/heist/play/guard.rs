@@ -68,7 +68,7 @@ impl GuardParams {
             notice_s: pick([2.0, 1.3, 0.8]),
             pace_scale: pick([0.9, 1.0, 1.2]),
             chase_m_per_s: pick([1.6, 1.8, 2.05]),
-            whistle_ticks: nearest_ticks(pick([2.6, 2.2, 1.9])),
+            whistle_ticks: nearest_ticks(pick([2.6, 2.2, 2.1])),
             door_ticks: nearest_ticks(pick([2.2, 1.9, 1.6])),
         }
     }
@@ -107,7 +107,7 @@ pub struct Guard {
     last_known: Vec2,
     last_known_age_ticks: u32,
     sees_player: bool,
-    saw_player_hide: bool,
+    pub(super) saw_player_hide: bool,
     /// How long he has whistled since he was last calm.
     whistled_ticks: u32,
     /// How long the door ahead has held him up.

@@ -52,6 +52,8 @@ pub enum Prompt {
     ClimbDown,
     /// Nothing: the hatch or the strongbox is locked, and the player has no code.
     Locked,
+    /// Nothing: the player has the code, and must step into the alcove to key it unseen.
+    StepUp,
     /// Nothing, but the lock is waiting for [`HeistInput::keyed`].
     KeyCode,
     /// Take the prize from the open strongbox.

@@ -3,9 +3,10 @@
 use glam::Vec2;
 
 use super::{DoorStates, Prompt, Salvager, heading};
+use crate::base::maths::FastMinMax;
 use crate::sim::heist::{Floor, NavMap};
 
-/// How near a door, and the way into a hiding place, must be to be used.
+/// How near a door, and a hiding place or the way into it, must be to be used.
 const DOOR_REACH_M: f32 = 1.6;
 const HIDE_REACH_M: f32 = 1.2;
 /// The cosine of the widest angle from straight ahead at which either can be used.
@@ -36,10 +37,16 @@ pub(super) fn prompt_in_reach(
         (aim(door.at), prompt)
     });
     let near_hides = nav.hiding_places.iter().filter(|hide| {
-        hide.entry.distance(at) < HIDE_REACH_M && floor.objects[hide.object].room == room
+        floor.objects[hide.object].room == room
+            && (hide.entry.distance(at) < HIDE_REACH_M
+                || hide.footprint.overlaps_circle(at, HIDE_REACH_M))
+    });
+    let hide_prompts = near_hides.map(|hide| {
+        let aim = aim(hide.at).at_least(aim(hide.footprint.nearest_point(at)));
+        (aim, Prompt::Hide(hide.object))
     });
     door_prompts
-        .chain(near_hides.map(|hide| (aim(hide.at), Prompt::Hide(hide.object))))
+        .chain(hide_prompts)
         .filter(|&(aim, _)| aim > MIN_AIM)
         .max_by(|a, b| a.0.total_cmp(&b.0))
         .map(|(_, prompt)| prompt)

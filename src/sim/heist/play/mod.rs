@@ -129,6 +129,12 @@ impl Heist {
         &self.assets
     }
 
+    /// What the prize is called. It may be empty until the last floor has been loaded.
+    pub fn prize_name(&self) -> &str {
+        let of_prop = || Some(&*self.assets.prop(&self.def.prize).ok()?.name);
+        (self.def.prize_name.as_deref().or_else(of_prop)).unwrap_or_default()
+    }
+
     pub fn phase(&self) -> HeistPhase {
         self.phase
     }

@@ -65,6 +65,11 @@ impl GuardSquad {
         alerts.max().unwrap_or(Alert::Calm)
     }
 
+    /// Whether one of them saw the player get into their hiding place, and will open it.
+    pub fn saw_player_hide(&self) -> bool {
+        self.members.iter().any(|guard| guard.saw_player_hide)
+    }
+
     /// Seconds until the guards start to change rooms, or `None` while they do.
     pub fn lull_s(&self) -> Option<f32> {
         Some(self.lull_ticks_left()? as f32 * TICK_S)

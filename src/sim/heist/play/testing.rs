@@ -79,3 +79,26 @@ pub fn raise_alarm(heist: &mut Heist) {
     guard.suspicion = 1.0;
     guard.alert = super::Alert::Chasing;
 }
+
+/// Has the player fall asleep: in the room that has changed, or in another.
+#[cfg(test)]
+pub fn fall_asleep(heist: &mut Heist, is_right_room: bool) {
+    let now = heist.floor_state.as_mut().unwrap();
+    let marked = now.night.as_ref().unwrap().marked_room;
+    let room = (now.floor.rooms.ids()).find(|&room| (room == marked) == is_right_room);
+    let door = now.floor.passage_door(room.unwrap());
+    now.player.at = door.at + door.across * 0.7;
+    let sleep = super::HeistInput {
+        sleep: true,
+        ..Default::default()
+    };
+    heist.tick(&Default::default());
+    (0..60).for_each(|_| heist.tick(&sleep));
+    assert_eq!(heist.phase(), HeistPhase::Asleep);
+}
+
+/// Stands the player at a point, facing along a bearing.
+#[cfg(test)]
+pub fn place_player(heist: &mut Heist, at: glam::Vec2, bearing_rad: f32) {
+    heist.floor_state.as_mut().unwrap().player = super::Salvager::new(at, bearing_rad);
+}

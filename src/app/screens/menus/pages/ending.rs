@@ -124,9 +124,7 @@ fn add_muster(bottom: &mut DisplayList, view: &MenuView) {
     }
     rule(bottom, 22.0, 160.0, 276.0);
     let words = match missing {
-        _ if !progress.has_won(Scene::LAST_MISSION) => {
-            "The campaign tells how all this began, and who was behind it."
-        }
+        _ if !progress.has_won(Scene::LAST_MISSION) => "The campaign tells how all this began.",
         0 => "Nobody was left behind. Thank you for playing, Captain.",
         _ => "Somebody is still tapping. The logbook says where, whenever you have the time.",
     };

@@ -97,7 +97,7 @@ fn hold(heist: &mut Heist, input: HeistInput, seconds: f32) -> Vec<HeistEvent> {
 
 /// Puts the player at a point, facing along `way`.
 fn place_player(heist: &mut Heist, at: Vec2, way: Vec2) {
-    floor_state(heist).player = Salvager::new(at, bearing(way));
+    testing::place_player(heist, at, bearing(way));
 }
 
 /// Skips the patrols ahead until no guard is in a room or about to come, and puts the player just

@@ -3,11 +3,14 @@
 use std::ops::Range;
 
 use super::*;
+use crate::base::maths::TICK_S;
 use crate::sim::heist::HidingPlace;
 use crate::sim::heist::play::autopilot::path_follower::{PathFollower, face, just_inside};
 
 /// How long a person takes to answer the whistle.
 const REACTION_S: f32 = 0.6;
+/// How much longer one takes who did not see it coming.
+const SURPRISE_S: f32 = 0.4;
 
 /// Starts a chase in the passage, two paces from a room's door, with the player and the guard face
 /// to face and 2.5 m apart.
@@ -103,9 +106,26 @@ fn every_room_has_hiding_places_in_more_than_one_corner() {
     });
 }
 
+#[test]
+fn a_hiding_place_is_offered_from_every_side_at_which_one_can_touch_it() {
+    on_every_floor(0..1, |heist, place| {
+        let now = floor_state(heist).clone();
+        for hide in now.hiding_places() {
+            for spot in now.nav.standing_spots(now.floor.objects[hide.object].room) {
+                let way = hide.footprint.nearest_point(spot) - spot;
+                if way.length() < 0.8 {
+                    place_player(heist, spot, way);
+                    let is_offered = matches!(heist.prompt(), Some(Prompt::Hide(_)));
+                    assert!(is_offered, "{place}: {hide:?} from {spot}");
+                }
+            }
+        }
+    });
+}
+
 /// Hurries from room to room and looks round each for a while, with no heed of guards or bells.
-/// Returns whether that ended in a capture before every room had been seen.
-fn blunder(heist: &mut Heist) -> bool {
+/// Returns whether `has_ended` came true before every room had been seen.
+fn blunder(heist: &mut Heist, has_ended: fn(&Heist) -> bool) -> bool {
     let mut follower = PathFollower::default();
     for room in floor_state(heist).floor.rooms.ids() {
         let mut looked_ticks = 0;
@@ -115,7 +135,7 @@ fn blunder(heist: &mut Heist) -> bool {
             let walk = (!is_in).then(|| follower.go_to(&view, just_inside(&view, room)));
             looked_ticks += u32::from(walk.flatten().is_none());
             heist.tick(&walk.flatten().unwrap_or(HeistInput { turn: 0.4, ..STILL }));
-            if heist.phase() == HeistPhase::Caught {
+            if has_ended(heist) {
                 return true;
             }
         }
@@ -128,11 +148,67 @@ fn a_player_who_walks_about_carelessly_is_caught() {
     let mut tallies = [[0; 2]; 3];
     on_every_floor(0..3, |heist, _| {
         let tally = &mut tallies[usize::from(heist.difficulty) - 1];
-        tally[0] += u32::from(blunder(heist));
+        tally[0] += u32::from(blunder(heist, |it| it.phase() == HeistPhase::Caught));
         tally[1] += 1;
     });
     assert!(
         tallies.iter().all(|[caught, all]| 10 * caught >= 9 * all),
         "{tallies:?}"
     );
+}
+
+/// The hiding place that a glance at the deck plan suggests: near, away from the chaser, and in another
+/// room that has no guard.
+fn likeliest_cover(now: &FloorState) -> Option<HidingPlace> {
+    let player = now.player.at;
+    let chaser = now.guards.nearest_chaser(player)?.at;
+    let guarded = Vec::from_iter(now.guards_on_plan().map(|it| now.floor.room_at(it.at)));
+    let is_free = |hide: &&HidingPlace| {
+        let room = now.floor.objects[hide.object].room;
+        room != now.room() && !guarded.contains(&room)
+    };
+    let cost = |hide: &HidingPlace| 2.0 * hide.entry.distance(player) - hide.entry.distance(chaser);
+    let hides = now.hiding_places().iter().filter(is_free);
+    hides.min_by(|a, b| cost(a).total_cmp(&cost(b))).copied()
+}
+
+#[test]
+fn sweep_a_chase_that_a_careless_player_starts_anywhere_leaves_time_to_run_and_hide() {
+    let mut frozen_s = [const { Vec::new() }; 3];
+    let mut hunts_s = [const { Vec::new() }; 3];
+    on_every_floor(0..30, |heist, _| {
+        let is_chased = |it: &Heist| it.floor_state().unwrap().guards.alert() == Alert::Chasing;
+        if !blunder(heist, is_chased) {
+            return;
+        }
+        let level = usize::from(heist.difficulty) - 1;
+        let whistled = floor_state(heist).clone();
+        let until_caught = (1..nearest_ticks(10.0)).find(|_| {
+            heist.tick(&STILL);
+            heist.phase() == HeistPhase::Caught
+        });
+        frozen_s[level].push(until_caught.map_or(10.0, |ticks| ticks as f32 * TICK_S));
+        let cover = likeliest_cover(&whistled);
+        heist.floor_state = Some(whistled);
+        heist.phase = HeistPhase::Night;
+        heist.rating = Rating::default();
+        heist.phase_ticks = 0;
+        hold(heist, STILL, SURPRISE_S);
+        if cover.is_some_and(|hide| flee(heist, hide, true)) {
+            hunts_s[level].push(heist.phase_ticks as f32 * TICK_S);
+        }
+    });
+    for (mut frozen_s, mut hunts_s) in frozen_s.into_iter().zip(hunts_s) {
+        frozen_s.sort_by(f32::total_cmp);
+        hunts_s.sort_by(f32::total_cmp);
+        let [chases, escapes] = [frozen_s.len(), hunts_s.len()];
+        let [least_s, usual_s] = [frozen_s[0], hunts_s[escapes / 2]];
+        println!(
+            "{escapes} of {chases} escape. A hunt lasts {usual_s:.1} s, and at most {:.1}. \
+             One who freezes has at least {least_s:.1} s",
+            hunts_s[escapes - 1]
+        );
+        assert!(chases > 150 && 10 * escapes > 9 * chases);
+        assert!(least_s > 2.0 && (8.0..20.0).contains(&usual_s));
+    }
 }
