@@ -24,13 +24,13 @@ const DETOUR_M: [f32; 2] = [60.0, 20.0];
 /// it allows for the climb.
 const SURFACING_TICKS: u32 = 1200;
 const SURFACING_M: f32 = 52.0;
-/// Under a roof, a boat makes for a pocket with this share of its air left, or in a fight with this.
-const BREATHLESS: [f32; 2] = [0.45, 0.1];
+/// Under a roof, a boat makes for a pocket with this share of its air left.
+const BREATHLESS: f32 = 0.45;
 /// It comes in this much lower than it would sail in the pocket itself, and rises from this near.
 const UNDER_POCKET_M: f32 = 5.0;
 const RISING_M: f32 = 26.0;
-/// It does not turn its back on an enemy that is this near.
-const AT_BAY_M: f32 = 40.0;
+/// It does not turn its back on an enemy that is this near: free shots cost more than empty tanks.
+const AT_BAY_M: f32 = 100.0;
 const FETCHING_TICKS: u32 = 2400;
 
 #[derive(Clone, Debug, Default)]
@@ -100,15 +100,13 @@ impl Resupply {
         Some(Steering::sail_to(supply.position, 1.0))
     }
 
-    /// Under a roof the air runs out by itself, so any bot goes for more, and fights for it.
+    /// Under a roof the air runs out by itself, so any bot goes for more between fights.
     fn fetch_pocket(&mut self, roof: &RoofDef, context: BotContext) -> Option<Steering> {
         let perception = context.perception;
         let air = perception.own.air_s / perception.own.stats.air_s;
         if air >= 0.95 || is_boat_within(perception, AT_BAY_M) {
             self.surfacing = None;
-        } else if self.surfacing.is_none()
-            && air < BREATHLESS[usize::from(is_boat_within(perception, SAFE_M))]
-        {
+        } else if self.surfacing.is_none() && air < BREATHLESS {
             // Each boat of a team has a berth of its own.
             let berth = direction((perception.id.0 % 4) as f32 * FRAC_PI_2, 0.0) * 5.0;
             let pocket = roof.nearest_pocket(context.position().xz())?;

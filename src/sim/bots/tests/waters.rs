@@ -142,6 +142,19 @@ fn a_breathless_bot_fills_its_tanks_in_a_pocket_where_no_periscope_is_raised() {
 }
 
 #[test]
+fn a_breathless_bot_fights_a_near_enemy_before_it_makes_for_a_pocket() {
+    let mut sea = TestBattle::on_map("cavern");
+    // The enemy is dead ahead, and the great pocket astern.
+    let start = Vec3::new(215.0, -32.0, 180.0);
+    sea.begin("dabchick", start, able(Order::Fight));
+    sea.add(Team::Red, "walrus", start + Vec3::X * 60.0);
+    sea.battle.subs[PLAYER].air_s = 0.5;
+    assert!(sea.run_until(8, |battle| battle.subs[ENEMY].health() < 1.0));
+    assert!(sea.run_until(90, |battle| !battle.subs[ENEMY].is_afloat()));
+    assert!(sea.run_until(60, |battle| battle.subs[PLAYER].air_s > 10.0));
+}
+
+#[test]
 fn a_current_carries_a_boat_in_silence_and_sets_a_torpedo_aside() {
     let mut sea = adrift("town", IN_THE_RACE, Controls::default());
     let shot = crate::sim::combat::Torpedo::launch(
