@@ -82,7 +82,8 @@ fn play_natively() -> Outcome<(Duration, Value)> {
     let mut time = Duration::ZERO;
     while !runner.is_over() {
         let start = (!runner.game.is_loading()).then(Instant::now);
-        runner.step_run()?;
+        runner.tick(&[])?;
+        runner.draw()?;
         time += start.map_or(Duration::ZERO, |start| start.elapsed());
     }
     let report = runner

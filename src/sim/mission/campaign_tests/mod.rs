@@ -2,7 +2,6 @@
 
 mod beacons;
 mod difficulty;
-mod enemies;
 mod lessons;
 mod rescues;
 

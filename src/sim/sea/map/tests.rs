@@ -101,6 +101,12 @@ fn most_of_the_surface_is_open_but_in_a_cavern_and_nothing_nears_it_in_the_roads
 }
 
 #[test]
+fn most_maps_have_a_halocline() {
+    let layered = worlds().filter(|(_, world)| world.halocline_y().is_some());
+    assert!(layered.count() * 2 > MAPS.len());
+}
+
+#[test]
 fn no_seabed_is_too_deep_or_too_steep_even_where_it_repeats() {
     for (name, world) in worlds() {
         let depths_m = if name == "trench" {
