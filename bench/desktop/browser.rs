@@ -82,8 +82,7 @@ fn play_natively() -> Outcome<(Duration, Value)> {
     let mut time = Duration::ZERO;
     while !runner.is_over() {
         let start = (!runner.game.is_loading()).then(Instant::now);
-        runner.tick(&[])?;
-        runner.draw()?;
+        runner.step_run()?;
         time += start.map_or(Duration::ZERO, |start| start.elapsed());
     }
     let report = runner

@@ -121,14 +121,14 @@ pub(super) fn moments(game: &Game, tick: u32) -> Vec<Moment> {
     moments.extend(session.cutscene().map(|_| Moment::Cutscene));
     moments.extend(screen.is_above_water().then_some(Moment::AboveWater));
     moments.extend(is_boss_near.then_some(Moment::BossNear));
-    let is_boss = |sub| session.bosses().any(|(id, _)| id == sub);
     moments.extend(battle.events.iter().filter_map(|event| match *event {
         BattleEvent::Hit { target, .. } => match target {
             Target::Sub(id) => (id == PLAYER).then_some(Moment::PlayerHit),
             Target::Ship(_) => Some(Moment::ShipHit),
         },
         BattleEvent::Sunk { target, by, .. } => match target {
-            Target::Sub(id) if is_boss(id) => Some(Moment::BossSunk),
+            // A wreck is no longer among the bosses.
+            Target::Sub(id) if battle.subs[id].stats.is_giant() => Some(Moment::BossSunk),
             Target::Sub(_) => (by == Some(PLAYER)).then_some(Moment::BoatSunk),
             Target::Ship(_) => Some(Moment::ShipSunk),
         },

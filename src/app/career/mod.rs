@@ -58,7 +58,7 @@ impl Earnings {
 pub struct Career {
     pub earnings: Earnings,
     pub announcer: Announcer,
-    /// The highest rank that the player has been told of.
+    /// The last rank that the player has been told of.
     known_rank: Rank,
     /// Whether the scene is one of the game's own, or a host's. Only those have feats and bests.
     is_official: bool,
@@ -104,7 +104,8 @@ impl Career {
     /// If the player has a promotion to be told of, returns the rank that they rise from, just once.
     pub fn take_promotion(&mut self, logbook: &Logbook) -> Option<Rank> {
         let rank = logbook.rank();
-        (self.known_rank < rank).then(|| std::mem::replace(&mut self.known_rank, rank))
+        // The rank falls when another game deletes the progress.
+        Some(std::mem::replace(&mut self.known_rank, rank)).filter(|&known| known < rank)
     }
 
     /// Takes a tick at sea in which the player had the helm, and any message that they sent in it.

@@ -6,6 +6,7 @@ use super::testing::{SceneFixture, is_won};
 use super::*;
 use crate::base::maths::{TICK_S, bearing_of};
 use crate::sim::combat::PLAYER;
+use crate::sim::loadout::BOATS;
 use crate::sim::sea::Controls;
 
 /// Ways to hold the trigger and not aim.
@@ -34,6 +35,7 @@ fn spray(fixture: &SceneFixture, seed: u64, sprayer: Sprayer) -> PlaySession {
         }
         let controls = Controls {
             fire: true,
+            ability: session.battle.tick.is_multiple_of(2),
             periscope: Some(bearing_rad),
             ..Controls::default()
         };
@@ -63,14 +65,29 @@ fn sweep_firing_without_aim_loses_every_round() {
 }
 
 #[test]
-fn each_seed_brings_the_convoy_its_own_way_at_the_same_ranges() {
-    let fixture = SceneFixture::new(Scene::Periscope(1));
+fn sweep_firing_without_aim_loses_the_first_round_in_every_boat() {
+    let mut fixture = SceneFixture::new(Scene::Periscope(1));
+    fixture.loadout.crew = vec!["loader".into(), "gunner".into()];
+    for (seed, boat) in (1..).zip(BOATS) {
+        fixture.loadout.boat = boat.into();
+        assert!(!is_won(&spray(&fixture, seed, Sprayer::Waiting)), "{boat}");
+    }
+}
+
+#[test]
+fn each_seed_brings_each_rounds_convoy_its_own_way_at_the_same_ranges() {
+    (1..=Scene::PERISCOPES).for_each(assert_seeds_differ);
+}
+
+fn assert_seeds_differ(round: u8) {
+    let fixture = SceneFixture::new(Scene::Periscope(round));
     let convoys = [1, 2, 3, 4].map(|seed| {
         let battle = fixture.start(1, seed).battle;
         let from = battle.subs[PLAYER].boat.position.with_y(0.0);
         let ships = battle.ships.iter();
         Vec::from_iter(ships.map(|ship| (ship.position - from, ship.speed_m_per_s)))
     });
+    assert!(!convoys[0].is_empty());
     for pair in convoys.windows(2) {
         for ((one, one_speed), (other, other_speed)) in pair[0].iter().zip(&pair[1]) {
             assert!(one.distance(*other) > 1.0 && one_speed != other_speed);

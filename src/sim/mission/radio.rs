@@ -41,6 +41,17 @@ impl Radio {
         self.age_ticks = 0;
     }
 
+    /// How many lines are being said or waiting.
+    pub fn backlog(&self) -> usize {
+        self.lines.len()
+    }
+
+    /// Drops so many lines, from the one that is being said on.
+    pub fn drop_oldest(&mut self, count: usize) {
+        self.lines.drain(..count.min(self.lines.len()));
+        self.age_ticks = 0;
+    }
+
     pub fn update(&mut self) {
         let Some(line) = self.lines.front() else {
             return;

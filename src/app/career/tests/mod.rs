@@ -188,3 +188,12 @@ impl Stage {
         self.wait(1);
     }
 }
+
+#[test]
+fn promotions_are_told_afresh_once_another_game_has_deleted_the_progress() {
+    let mut logbook = Logbook::default();
+    logbook.gain(Rank::LAST.threshold());
+    let mut career = Career::new(&logbook);
+    assert_eq!(career.take_promotion(&Logbook::default()), None);
+    assert_eq!(career.take_promotion(&logbook), Some(Rank::FIRST));
+}

@@ -3,6 +3,7 @@
 use glam::Vec3;
 
 use crate::base::maths::{FastMinMax, TICK_S, TICKS_PER_SECOND, direction};
+use crate::render::Obstacles;
 use crate::sim::combat::{PLAYER, Sub, has_line_of_sight};
 use crate::sim::mission::{CutsceneCamera, Outcome, PlaySession};
 use crate::sim::sea::World;
@@ -38,10 +39,8 @@ impl DeathCamera {
         let player = battle.subs[PLAYER].boat.position;
         let bearing_rad =
             *(self.bearing_rad).get_or_insert_with(|| clearest_bearing(giant, player, world));
-        let mut eye = eye(giant, bearing_rad, age_ticks as f32 * TICK_S, world);
-        for _ in 0..4 {
-            eye += world.sphere_push_out(eye, CLEARANCE_M).unwrap_or_default();
-        }
+        let eye = eye(giant, bearing_rad, age_ticks as f32 * TICK_S, world);
+        let eye = Obstacles { world, hulls: &[] }.push_out(eye, CLEARANCE_M);
         Some(CutsceneCamera {
             eye: eye.with_y(eye.y.at_most(-CLEARANCE_M)),
             subject: giant.boat.position,

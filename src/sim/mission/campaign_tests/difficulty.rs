@@ -6,9 +6,11 @@ use crate::sim::mission::Outcome;
 
 #[test]
 fn sweep_the_autopilot_wins_every_mission_on_hard_in_a_boat_that_it_could_own_by_then() {
+    // One win might be luck, so a quarter of the tries must be wins.
     for fixture in missions().map(SceneFixture::refitted) {
-        let wins = (1..=6).any(|seed| is_won(&fixture.play_out(3, seed)));
-        assert!(wins, "{} in {:?}", fixture.scene, fixture.loadout);
+        let wins = (1001..=1024).filter(|&seed| is_won(&fixture.play_out(3, seed)));
+        let wins = wins.take(6).count();
+        assert_eq!(wins, 6, "{} in {:?}", fixture.scene, fixture.loadout);
     }
 }
 
@@ -19,7 +21,7 @@ fn sweep_the_autopilot_wins_every_mission_on_normal_in_the_starting_boat() {
     }
 }
 
-/// Makes for the boss, masked or not, and fires whenever the bow bears on it.
+/// Makes for the boss, masked or not, fires whenever the bow bears on it, and uses its ability when near.
 fn close_in_and_fire(play: &Play) -> Controls {
     let boss = &play.session.battle.subs[SubId(1)].boat;
     let boat = &play.own().boat;
@@ -27,6 +29,7 @@ fn close_in_and_fire(play: &Play) -> Controls {
     let way = aim - boat.position;
     Controls {
         fire: wrap_rad(bearing_of(way) - boat.bearing_rad).abs() < 0.15,
+        ability: way.length() < 30.0,
         ..steer_for(boat, aim, if way.length() > 35.0 { 1.0 } else { 0.2 })
     }
 }

@@ -3,7 +3,8 @@
 use super::*;
 use crate::base::maths::Rng;
 use crate::chat::{Audience, ChatMessage};
-use crate::sim::combat::{SubId, Team};
+use crate::sim::combat::{SubId, Target, Team};
+use crate::sim::loadout::BOATS;
 use crate::sim::time::ticks;
 
 fn mission(number: u8) -> SceneFixture {
@@ -52,6 +53,26 @@ fn the_tutorial_says_to_unmask_and_goes_on_only_with_full_tanks() {
 }
 
 #[test]
+fn the_tutorial_tells_of_the_ability_and_cuts_a_hint_that_the_last_hit_has_made_stale() {
+    let fixture = mission(1);
+    let mut play = Play::new(&fixture, 1, 1);
+    let is_saying = |play: &Play, words| {
+        (play.session.radio()).is_some_and(|(line, _)| line.text.contains(words))
+    };
+    for words in ["{ability}", "Once more"] {
+        while !is_saying(&play, words) {
+            assert!(play.is_on(), "{words}");
+            fixture.step_autopilot(&mut play.session);
+        }
+    }
+    let battle = &mut play.session.battle;
+    let hulk = battle.ships.ids().last().unwrap();
+    battle.damage(Target::Ship(hulk), 9999.0, Some(PLAYER));
+    play.step(Controls::default());
+    assert!(play.session.result().is_some() && play.session.radio().is_none());
+}
+
+#[test]
 fn sweep_no_fooling_about_at_any_step_of_the_tutorial_spoils_it() {
     let fixture = mission(1);
     for seed in 1..=6 {
@@ -89,6 +110,29 @@ fn sweep_no_fooling_about_at_any_step_of_the_tutorial_spoils_it() {
         }
         assert!(play.own().is_afloat(), "{seed}");
     }
+}
+
+#[test]
+fn sweep_the_tutorial_can_be_finished_in_every_boat() {
+    let mut fixture = mission(1);
+    for boat in BOATS {
+        fixture.loadout.boat = boat.into();
+        assert!(is_won(&fixture.play_out(1, 1)), "{boat}");
+    }
+}
+
+#[test]
+fn the_dredger_soon_has_mines_about_it_and_the_marker_is_on_one_while_nothing_else_harms_it() {
+    let fixture = mission(6);
+    let mut play = Play::new(&fixture, 1, 1);
+    let marker = |play: &Play| play.session.objective().unwrap().marker.unwrap();
+    play.skip_to("own mines");
+    (0..ticks(13.0)).for_each(|_| play.step(Controls::default()));
+    let mines = &play.session.battle.hazards.mines;
+    assert!(mines.len() >= 3 && mines.iter().any(|mine| mine.position == marker(&play)));
+    play.skip_to("throat");
+    let dredger = play.session.battle.subs[SubId(1)].boat.position;
+    assert!(marker(&play).distance(dredger) < 1.0);
 }
 
 #[test]
@@ -132,6 +176,33 @@ fn the_picket_finds_a_boat_that_passes_above_the_layer_and_not_one_that_does_as_
         is_found
     };
     assert_eq!([0.0, -1.0].map(is_found), [true, false]);
+}
+
+#[test]
+fn a_missions_friends_answer_mayday_help_and_where_and_no_order_is_taken_for_a_slip() {
+    let fixture = mission(4);
+    for (word, answer, is_obeyed) in [
+        ("MAYDAY", "OMW", true),
+        ("HELP", "OMW", true),
+        ("WHERE", "AT B7", false),
+        ("ATK", "R ATK", false),
+        ("DEF", "R DEF", true),
+    ] {
+        let mut play = Play::new(&fixture, 2, 1);
+        (0..ticks(14.0)).for_each(|_| play.step(Controls::default()));
+        let message = ChatMessage::new(Audience::Team, word);
+        play.session.receive_message(&fixture.world, &message);
+        let mut answers = Vec::new();
+        for _ in 0..ticks(1.0) {
+            play.step(Controls::default());
+            answers.extend(play.session.bot_message.map(|(_, it)| it.text.to_string()));
+        }
+        assert_eq!(answers[0], answer);
+        assert_eq!(play.is_at("Lead them"), is_obeyed, "{word}");
+        let line = &play.session.radio().unwrap().0.text;
+        let opening = if is_obeyed { "An answer" } else { "Well keyed" };
+        assert!(line.starts_with(opening), "{word}: {line}");
+    }
 }
 
 #[test]

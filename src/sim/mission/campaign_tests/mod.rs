@@ -2,6 +2,7 @@
 
 mod beacons;
 mod difficulty;
+mod enemies;
 mod lessons;
 mod rescues;
 

@@ -39,18 +39,30 @@ pub(super) fn scatter_mine(
     }
 }
 
-/// Has each of some boats leave a mine in its wake.
+/// Has each of some boats leave a mine in its wake. A giant that lies still, as one does for much of a
+/// fight, throws it to a free spot astern or abeam.
 pub fn lay_in_wakes(subs: impl Iterator<Item = SubId>, battle: &mut Battle, world: &World) {
     for id in subs {
         let sub = &battle.subs[id];
-        let wake = sub.boat.position - sub.boat.forward() * (sub.stats.length_m / 2.0 + 8.0);
-        let is_fair = battle.subs[PLAYER].capsule().distance(wake) > 10.0;
-        if sub.is_afloat()
-            && is_fair
-            && sub.boat.speed_m_per_s() > 1.0
-            && world.sphere_push_out(wake, 1.5).is_none()
-        {
-            lay_mine(wake, battle);
+        let astern = -sub.boat.forward() * (sub.stats.length_m / 2.0 + 8.0);
+        let is_fair = |at: &Vec3| {
+            battle.subs[PLAYER].capsule().distance(*at) > 10.0
+                && world.sphere_push_out(*at, 1.5).is_none()
+        };
+        let is_free = |at: &Vec3| {
+            (battle.hazards.mines.iter()).all(|mine| mine.position.distance(*at) > MINE_SPACING_M)
+        };
+        let spot = if sub.boat.speed_m_per_s() > 1.0 {
+            Some(sub.boat.position + astern).filter(is_fair)
+        } else if sub.stats.is_giant() {
+            let abeam = astern.cross(Vec3::Y);
+            let spots = [astern, abeam, -abeam].map(|way| sub.boat.position + way);
+            spots.into_iter().find(|at| is_fair(at) && is_free(at))
+        } else {
+            None
+        };
+        if let Some(spot) = spot.filter(|_| sub.is_afloat()) {
+            lay_mine(spot, battle);
         }
     }
 }

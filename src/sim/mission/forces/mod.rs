@@ -20,7 +20,7 @@ use crate::base::maths::{Rng, StateHasher};
 use crate::chat::ChatMessage;
 use crate::sim::bot_comms::{BotComms, CommsContext};
 use crate::sim::bots::NavGrid;
-use crate::sim::combat::{Battle, MAX_SUBS, PLAYER, SubId, Team};
+use crate::sim::combat::{Battle, MAX_SUBS, PLAYER, SubId, Target, Team};
 use crate::sim::loadout::BoatClass;
 use crate::sim::sea::{Controls, World};
 pub use boss::{Attack, AttackPhase, Boss, is_in_stream, maw};
@@ -237,6 +237,15 @@ impl Forces {
         let is_stalker = matches!(captain.duty, Duty::Stalk);
         (is_stalker || captain.masking.is_some() || captain.boss.is_active())
             .then_some(&captain.boss)
+    }
+
+    /// For a boss that no torpedo harms, the mine that is nearest to the player.
+    pub fn bait_for(&self, target: Target, battle: &Battle) -> Option<Vec3> {
+        (self.bosses())
+            .find(|&(id, boss)| Target::Sub(id) == target && boss.armour == Armour::All)?;
+        let at = battle.subs[PLAYER].boat.position;
+        let mines = battle.hazards.mines.iter().map(|mine| mine.position);
+        mines.min_by_key(|mine| mine.distance_squared(at) as u32)
     }
 
     pub fn hash_into(&self, hasher: &mut StateHasher) {

@@ -15,17 +15,19 @@ pub fn rouse(sub: &mut Sub, factor: f32) {
     sub.stats.reload_s = (sub.stats.reload_s / factor).at_least(1.0);
 }
 
-/// Repairs the player's boat, and refills its air, its homing torpedoes and its ability.
+/// Repairs the player's boat, and refills its air, its homing torpedoes and its ability. The
+/// player is told of a repair or of torpedoes only if they needed one.
 pub fn resupply(battle: &mut Battle) {
     let own = &mut battle.subs[PLAYER];
+    let homing = own.stats.homing.max(1);
+    let repair = (own.hull < own.stats.hull).then_some(Supply::Repair);
+    let supply = repair.or((own.homing < homing).then_some(Supply::Ammo));
     own.hull = own.stats.hull;
     own.leak_ticks = 0;
     own.ability.used = 0;
     own.air_s = own.stats.air_s;
-    own.homing = own.homing.max(own.stats.homing).max(1);
-    battle
-        .events
-        .push(BattleEvent::Supplied(PLAYER, Supply::Repair));
+    own.homing = own.homing.max(homing);
+    (battle.events).extend(supply.map(|supply| BattleEvent::Supplied(PLAYER, supply)));
 }
 
 /// Sets off harmless blasts at the stern, middle and bow of each hull that is afloat.
@@ -63,13 +65,33 @@ mod tests {
     use crate::sim::loadout::BoatClass;
     use crate::sim::sea::World;
 
-    #[test]
-    fn a_script_that_never_stops_dropping_charges_can_not_fill_the_sea() {
+    fn lone_boat() -> Battle {
         let mut battle = Battle::new(&World::reef());
         let stats = BoatClass::load(&RepoStorage, "dabchick").unwrap().stats();
         battle
             .subs
             .push(Sub::new(Team::Blue, stats, Vec3::ZERO, 0.0));
+        battle
+    }
+
+    #[test]
+    fn a_resupply_announces_only_what_the_boat_lacked() {
+        let announced = |wear: fn(&mut Sub)| {
+            let mut battle = lone_boat();
+            wear(&mut battle.subs[PLAYER]);
+            resupply(&mut battle);
+            battle.events
+        };
+        let [repair, ammo] =
+            [Supply::Repair, Supply::Ammo].map(|it| [BattleEvent::Supplied(PLAYER, it)]);
+        assert_eq!(announced(|_| {}), []);
+        assert_eq!(announced(|own| own.hull -= 1.0), repair);
+        assert_eq!(announced(|own| own.homing = 0), ammo);
+    }
+
+    #[test]
+    fn a_script_that_never_stops_dropping_charges_can_not_fill_the_sea() {
+        let mut battle = lone_boat();
         (0..100).for_each(|_| drop_charges(&mut battle));
         assert_eq!(battle.hazards.charges.len(), MAX_CHARGES);
     }

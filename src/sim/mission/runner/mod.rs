@@ -138,6 +138,7 @@ impl MissionRunner {
             return;
         }
         self.ticks += 1;
+        let earlier_lines = self.radio.backlog();
         land_shell(self.forces.groups.struck(), self.ticks, battle);
         self.stats.is_lit = !self.searchlights.is_empty()
             && searchlights::reveal_lit_boats(&self.searchlights, battle, world);
@@ -169,6 +170,10 @@ impl MissionRunner {
                 (true, ..) | (_, true, None) => self.end_objective(battle, world),
                 (false, false, _) => {}
             }
+        }
+        if self.outcome.is_some() {
+            // Only what was said of the deciding moment still holds.
+            self.radio.drop_oldest(earlier_lines);
         }
         self.start_cutscene(battle, world);
     }
@@ -330,7 +335,8 @@ impl MissionRunner {
                 .filter(|&(_, total)| total > 1)
                 .map(|(done, total)| (done as u16, total as u16)),
             marker: beacon
-                .or(self.marked_target(battle).map(|(_, at)| at))
+                .or((self.marked_target(battle))
+                    .map(|(target, at)| self.forces.bait_for(target, battle).unwrap_or(at)))
                 .or_else(|| self.wanted_castaway(battle).filter(|_| !objective.unmarked)),
             has_beacon: beacon.is_some(),
             ticks_left: self.ticks_left(),

@@ -15,7 +15,9 @@ const ROW_PITCH: f32 = 14.0;
 const CAPTAIN_LEFT: f32 = 39.0;
 /// From its right to where the boat starts, and to where each column of figures ends.
 const BOAT_INSET: f32 = 158.0;
-const FIGURE_INSETS: [f32; 3] = [82.0, 52.0, 10.0];
+const FIGURE_INSETS: [f32; 3] = [77.0, 50.0, 10.0];
+/// It leaves room for a figure of two digits.
+const BOAT_WIDTH: f32 = BOAT_INSET - FIGURE_INSETS[0] - 14.0;
 
 fn captain_name(view: &MenuView, standings: &Standings, seat: Seat) -> String {
     let offline_name = (seat == standings.own).then(|| view.profile.settings.shown_name());
@@ -95,11 +97,28 @@ pub fn add_table(list: &mut DisplayList, view: &MenuView, standings: &Standings,
         let stats = row.combat_stats;
         let cells = [
             captain,
-            ellipsize(view, class.map_or("", |class| &class.name), 54.0),
+            ellipsize(view, class.map_or("", |class| &class.name), BOAT_WIDTH),
             stats.sinkings.to_string(),
             stats.losses.to_string(),
             format!("{}/{}", stats.hits, stats.shots),
         ];
         add_row(list, top, colour, cells.each_ref().map(String::as_str));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::app::ui::UiResources;
+    use crate::base::assets::RepoStorage;
+    use crate::render::GpuResources;
+    use crate::sim::loadout::Catalogue;
+
+    #[test]
+    fn every_boats_name_fits_its_column() {
+        let ui = UiResources::load(&RepoStorage, &mut GpuResources::default()).unwrap();
+        for class in Catalogue::load(&RepoStorage).unwrap().boats {
+            assert!(ui.font().width(&class.name) <= BOAT_WIDTH, "{}", class.name);
+        }
     }
 }

@@ -26,6 +26,8 @@ const CRASH_M_PER_S: f32 = 3.0;
 const STREAM_M: f32 = 62.0;
 const STREAM_RADIUS_M: f32 = 5.0;
 const STREAM_SPREAD: f32 = 0.3;
+/// A mine is light, and is drawn in from this far outside the stream.
+const MINE_REACH_M: f32 = 5.0;
 /// It draws a boat faster than it can go astern, so the way out is across the stream.
 const PULL_M_PER_S: PerDifficulty<f32> = PerDifficulty([5.5, 6.0, 6.5]);
 /// The pull takes this long to build up, in which a boat that has begun to turn gets clear.
@@ -80,11 +82,21 @@ pub fn maw(sub: &Sub) -> Vec3 {
 
 /// Whether a point is in the stream of a boat that inhales.
 pub fn is_in_stream(sub: &Sub, point: Vec3) -> bool {
+    is_near_stream(sub, point, 0.0)
+}
+
+/// Whether a boat that inhales draws a mine in.
+fn draws_in(sub: &Sub, mine: &Mine) -> bool {
+    is_near_stream(sub, mine.position, MINE_REACH_M)
+}
+
+fn is_near_stream(sub: &Sub, point: Vec3, margin_m: f32) -> bool {
     let ahead = direction(sub.boat.bearing_rad, 0.0);
     let offset = point - maw(sub);
     let along_m = offset.dot(ahead);
     (0.0..STREAM_M).contains(&along_m)
-        && (offset - ahead * along_m).length() < STREAM_RADIUS_M + STREAM_SPREAD * along_m
+        && (offset - ahead * along_m).length()
+            < STREAM_RADIUS_M + margin_m + STREAM_SPREAD * along_m
 }
 
 impl Attack {
@@ -116,8 +128,7 @@ impl Attack {
             (SpecialAttack::Ram, _) => true,
             (SpecialAttack::Inhale, _) => {
                 let is_cover = |mine: &Mine| {
-                    is_in_stream(boss, mine.position)
-                        && mine.position.distance(mouth) < at.distance(mouth)
+                    draws_in(boss, mine) && mine.position.distance(mouth) < at.distance(mouth)
                 };
                 is_in_stream(boss, at) && !battle.hazards.mines.iter().any(is_cover)
             }
@@ -263,7 +274,7 @@ impl Attack {
         let pull = |at: Vec3, m_per_s: f32| (mouth - at).normalize_or_zero() * m_per_s * TICK_S;
         let mines = &mut battle.hazards.mines;
         for mine in mines.iter_mut() {
-            if is_in_stream(boss, mine.position) {
+            if draws_in(boss, mine) {
                 mine.position += pull(mine.position, MINE_PULL_M_PER_S);
             }
         }

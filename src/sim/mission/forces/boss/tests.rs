@@ -145,10 +145,16 @@ fn every_attack_hurts_a_player_who_ignores_it_and_misses_one_who_answers_its_war
 
 #[test]
 fn a_boss_that_inhales_a_mine_is_hurt_through_its_armour_and_spares_the_player() {
-    let mut arena = Arena::new(Armour::All, AHEAD);
-    let position = POST + AHEAD * 0.65 + Vec3::X * 6.0;
-    arena.battle.hazards.mines.push(Mine { position });
-    let arena = arena.face(SpecialAttack::Inhale, Controls::default());
-    assert!(arena.is_hurt(BOSS) && !arena.is_hurt(PLAYER));
-    assert!(arena.battle.hazards.mines.is_empty());
+    // The second is outside the stream, but on the screen it is between the two boats.
+    for offset in [
+        AHEAD * 0.65 + Vec3::X * 6.0,
+        AHEAD * 0.5 + Vec3::new(9.0, 5.0, 0.0),
+    ] {
+        let mut arena = Arena::new(Armour::All, AHEAD);
+        let position = POST + offset;
+        arena.battle.hazards.mines.push(Mine { position });
+        let arena = arena.face(SpecialAttack::Inhale, Controls::default());
+        assert!(arena.is_hurt(BOSS) && !arena.is_hurt(PLAYER), "{offset}");
+        assert!(arena.battle.hazards.mines.is_empty());
+    }
 }
