@@ -1,5 +1,5 @@
-//! Pictures of the moments at which the player fires, on every map with the HUD off, and how well
-//! each shows its target.
+//! Pictures of the moments at which the player fires, on every map and in every boat with the HUD
+//! off, and how well each shows its target to the eye that sees it worse.
 
 use std::fmt;
 
@@ -8,14 +8,17 @@ use glam::Vec2;
 use super::{difference, pixel};
 use crate::app::game::testing::posing;
 use crate::app::options::Options;
-use crate::base::maths::TICKS_PER_SECOND;
+use crate::base::maths::{FastMinMax, TICKS_PER_SECOND};
 use crate::desktop::runner::Runner;
 use crate::gpu::frame::RenderTarget;
 use crate::gpu::pica::Screenshot;
+use crate::render::TOP_SIZE;
 use crate::sim::combat::{Battle, BattleEvent, MAX_SUBS, PLAYER, SubId, Target, Team};
+use crate::sim::loadout::BOATS;
 use crate::sim::sea::map::MAPS;
 
 pub const SHOTS: usize = 24;
+pub const EYES: [RenderTarget; 2] = [RenderTarget::Left, RenderTarget::Right];
 /// A shot counts if it is this long after the last, so that a salvo is one moment.
 const APART_TICKS: u32 = 5 * TICKS_PER_SECOND;
 /// A masked boat must stay hidden, so a shot counts only if its target has been unmasked for as long
@@ -33,14 +36,36 @@ const SEARCH_PX: f32 = 70.0;
 /// The half size of the middle of the screen, which the player's boat must keep out of.
 const MIDDLE_HALF: Vec2 = Vec2::new(30.0, 40.0);
 
+/// How plainly something shows: how many of its pixels stand out, and their mean difference, up to 765.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Prominence {
+    pub pixels: usize,
+    pub contrast: u32,
+}
+
+impl Prominence {
+    /// That of what is near a spot in one pair of pictures and not in another, in the worse eye.
+    pub fn of(with: &[Screenshot; 2], without: &[Screenshot; 2], spot: Vec2) -> Self {
+        let [left, right] = [0, 1].map(|eye| {
+            let mut changes =
+                changes_within(&with[eye], &without[eye], spot, Vec2::splat(SEARCH_PX));
+            changes.retain(|&change| change >= STANDS_OUT);
+            Self {
+                pixels: changes.len(),
+                contrast: changes.iter().sum::<u32>() / changes.len().max(1) as u32,
+            }
+        });
+        left.min(right)
+    }
+}
+
 /// One moment, as the player saw it.
 pub struct Shot {
     map: &'static str,
+    boat: &'static str,
     range_m: f32,
     pub picture: Screenshot,
-    /// How many of the target's pixels stand out, and their mean difference, up to 765.
-    pub target_pixels: usize,
-    pub contrast: u32,
+    pub target: Prominence,
     /// The share of the middle of the screen that the player's boat takes.
     pub own_share: f32,
 }
@@ -49,11 +74,12 @@ impl fmt::Display for Shot {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         write!(
             out,
-            "{:9} {:3.0} m: {:4} pixels, contrast {:3}; own boat {:.1}%",
+            "{:9} {:10} {:3.0} m: {:4} pixels, contrast {:3}; own boat {:.1}%",
             self.map,
+            self.boat,
             self.range_m,
-            self.target_pixels,
-            self.contrast,
+            self.target.pixels,
+            self.target.contrast,
             100.0 * self.own_share
         )
     }
@@ -75,13 +101,14 @@ pub fn first_shots() -> Vec<Shot> {
 
 fn play(map: &'static str, seed: u64, wanted: usize, shots: &mut Vec<Shot>) {
     let options = format!(
-        "--scene battle-{map} --seed {seed} --autopilot --set mode=timed --set hud=off --set slider=0"
+        "--scene battle-{map} --seed {seed} --autopilot --set mode=timed --set hud=off --set slider=1"
     );
     let mut runner = Runner::new(Options::parse(options.split_whitespace()).unwrap()).unwrap();
     runner.game.mute();
     while runner.game.is_loading() {
         runner.tick(&[]).unwrap();
     }
+    posing::dress_boat(&mut runner.game, PLAYER, boat_of(shots.len()));
     let mut due_tick = 0;
     let mut exposed_ticks = [0; MAX_SUBS];
     for tick in 0..PATIENCE_TICKS {
@@ -98,13 +125,18 @@ fn play(map: &'static str, seed: u64, wanted: usize, shots: &mut Vec<Shot>) {
         }
         let counts = |target: &SubId| tick >= due_tick && exposed_ticks[target.0] >= REACTION_TICKS;
         if let Some(target) = fired_at(battle).filter(counts) {
-            shots.push(measure(&mut runner, map, target));
+            shots.push(measure(&mut runner, map, boat_of(shots.len()), target));
+            posing::dress_boat(&mut runner.game, PLAYER, boat_of(shots.len()));
             due_tick = tick + APART_TICKS;
             if shots.len() == wanted {
                 return;
             }
         }
     }
+}
+
+fn boat_of(shot: usize) -> &'static str {
+    BOATS[shot % BOATS.len()]
 }
 
 fn has_enemy_near(battle: &Battle) -> bool {
@@ -125,34 +157,37 @@ fn fired_at(battle: &Battle) -> Option<SubId> {
 }
 
 /// Draws the moment as it is, then without the target, and then without the player's boat too.
-fn measure(runner: &mut Runner, map: &'static str, target: SubId) -> Shot {
+fn measure(runner: &mut Runner, map: &'static str, boat: &'static str, target: SubId) -> Shot {
     let screen = runner.game.sea_screen().unwrap();
     let [own, at] = [PLAYER, target].map(|id| screen.session.battle.subs[id].boat.position);
     let camera = screen.camera(0.0);
     let spot = camera.project(at - camera.position);
-    let [picture, no_target, neither] = [None, Some(target), Some(PLAYER)].map(|boat| {
-        if let Some(id) = boat {
+    let [picture, no_target, neither] = [None, Some(target), Some(PLAYER)].map(|hidden| {
+        if let Some(id) = hidden {
             posing::sea_screen(&mut runner.game).unwrap().hide_boat(id);
         }
         runner.draw().unwrap();
-        runner.pica.screenshot(RenderTarget::Left)
+        EYES.map(|eye| runner.pica.screenshot(eye))
     });
-    let mut changes = changes_within(&picture, &no_target, spot, Vec2::splat(SEARCH_PX));
-    changes.retain(|&change| change >= STANDS_OUT);
-    let middle = changes_within(&no_target, &neither, Vec2::new(200.0, 120.0), MIDDLE_HALF);
+    let own_shares = [0, 1].map(|eye| {
+        let middle = changes_within(&no_target[eye], &neither[eye], TOP_SIZE / 2.0, MIDDLE_HALF);
+        middle.iter().filter(|&&change| change > 0).count() as f32 / middle.len() as f32
+    });
+    let target = Prominence::of(&picture, &no_target, spot);
+    let [picture, _] = picture;
     Shot {
         map,
+        boat,
         range_m: own.distance(at),
         picture,
-        target_pixels: changes.len(),
-        contrast: changes.iter().sum::<u32>() / changes.len().max(1) as u32,
-        own_share: middle.iter().filter(|&&change| change > 0).count() as f32 / middle.len() as f32,
+        target,
+        own_share: own_shares[0].at_least(own_shares[1]),
     }
 }
 
 /// How much two pictures differ in each pixel of a rectangle.
 fn changes_within(a: &Screenshot, b: &Screenshot, centre: Vec2, half: Vec2) -> Vec<u32> {
-    let [low, high] = [centre - half, centre + half].map(|it| it.min(Vec2::new(400.0, 240.0)));
+    let [low, high] = [centre - half, centre + half].map(|it| it.min(TOP_SIZE));
     let rows = low.y as usize..high.y as usize;
     rows.flat_map(|y| (low.x as usize..high.x as usize).map(move |x| (x, y)))
         .map(|(x, y)| difference(pixel(a, x, y), pixel(b, x, y)))

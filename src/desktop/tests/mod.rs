@@ -16,6 +16,7 @@ mod reduced_detail;
 mod references;
 mod shipyard;
 mod spectacles;
+mod stage;
 mod stereo;
 mod targets;
 mod transition;

@@ -2,80 +2,12 @@
 
 use glam::{Vec2, Vec3};
 
+use super::stage::{ENEMY, FRIEND, Stage};
 use super::*;
-use crate::app::game::testing::posing;
-use crate::app::screens::SeaScreen;
 use crate::base::maths::Capsule;
-use crate::gpu::frame::RenderTarget;
+use crate::desktop::testing::shots::Prominence;
 use crate::render::distance_m;
-use crate::sim::combat::{DepthCharge, PLAYER, Sub, SubId, Target};
-use crate::sim::sea::{Boat, Controls};
-
-const FRIEND: SubId = SubId(1);
-const ENEMY: SubId = SubId(4);
-
-/// A battle in which nobody steers. The player faces north, and the others start out of sight.
-struct Stage {
-    runner: Runner,
-    own: Vec3,
-}
-
-impl Stage {
-    fn new(map: &str, own: Vec3, fish: usize) -> Self {
-        let options = format!(
-            "--scene battle-{map} --set hud=off --set shake=off --set slider=0 --set fish={fish}"
-        );
-        let runner = played(&options, 0);
-        let mut stage = Self { runner, own };
-        for index in 1..8 {
-            let south_m = if index < ENEMY.0 { 130.0 } else { -130.0 };
-            stage.place(
-                SubId(index),
-                Vec3::new(15.0 * index as f32 - 60.0, 0.0, south_m),
-            );
-        }
-        stage.place(PLAYER, Vec3::ZERO).boat.bearing_rad = 0.0;
-        stage.wait(90);
-        stage
-    }
-
-    /// In the open water of The Roads, well above the layer.
-    fn in_the_open(fish: usize) -> Self {
-        Self::new("roads", Vec3::new(300.0, -11.0, 300.0), fish)
-    }
-
-    fn screen(&mut self) -> &mut SeaScreen {
-        posing::sea_screen(&mut self.runner.game).unwrap()
-    }
-
-    /// Stops a boat at an offset from the player's start, facing east.
-    fn place(&mut self, id: SubId, offset: Vec3) -> &mut Sub {
-        let position = self.own + offset;
-        let sub = &mut self.screen().session.battle.subs[id];
-        sub.controls = Controls::default();
-        sub.boat = Boat {
-            position,
-            bearing_rad: 1.57,
-            ..Boat::default()
-        };
-        sub
-    }
-
-    fn wait(&mut self, ticks: u32) {
-        posing::tick_without_bots(&mut self.runner.game, ticks);
-    }
-
-    fn picture(&mut self) -> Screenshot {
-        self.runner.draw().unwrap();
-        self.runner.pica.screenshot(RenderTarget::Left)
-    }
-
-    fn pixel_of(&mut self, id: SubId) -> Vec2 {
-        let screen = self.screen();
-        let camera = screen.camera(0.0);
-        camera.project(screen.session.battle.subs[id].boat.position - camera.position)
-    }
-}
+use crate::sim::combat::{DepthCharge, PLAYER, Target};
 
 /// The pixels within `half` of a spot.
 fn around(spot: Vec2, half: Vec2) -> impl Iterator<Item = (usize, usize)> {
@@ -176,6 +108,18 @@ fn fish_show_where_a_masked_boat_lies_at_the_range_of_a_fight_even_with_no_schoo
         // They are all silver, and a hull would be red.
         let is_silver = |it: &Vec2| pixel(&picture, it.x as usize, it.y as usize)[2] > 170;
         assert!(fish.iter().all(is_silver));
+    }
+}
+
+#[test]
+fn sweep_fish_betray_a_masked_boat_to_both_eyes_in_every_water() {
+    for (place, mut stage) in Stage::on_every_map() {
+        stage.place(ENEMY, Vec3::NEG_Z * 50.0).is_masked = true;
+        stage.wait(60);
+        let with = stage.both_eyes();
+        stage.screen().hide_startled_fish();
+        let fish = Prominence::of(&with, &stage.both_eyes(), stage.pixel_of(ENEMY));
+        assert!(fish.pixels > 200, "{place}: {fish:?}");
     }
 }
 
@@ -289,4 +233,21 @@ fn sweep_a_kill_burns_for_longer_than_a_hit_and_a_larger_boat_for_longer_still()
         hit > 500 && sprat > hit * 3 / 2 && walrus > sprat * 3 / 2,
         "{hit}, {sprat}, {walrus}"
     );
+}
+
+#[test]
+fn in_the_dark_a_kills_broken_hull_is_plain_and_the_view_keeps_it_clear_of_the_players_boat() {
+    let mut stage = Stage::with_options(
+        "trench",
+        Vec3::new(230.0, -75.0, 120.0),
+        "--set slider=1 --set fish=0",
+    );
+    stage.place(ENEMY, Vec3::NEG_Z * 42.0);
+    stage.ping();
+    (stage.screen().session.battle).damage(Target::Sub(ENEMY), 999.0, Some(PLAYER));
+    stage.wait(170);
+    let (with, spot) = (stage.both_eyes(), stage.pixel_of(ENEMY));
+    stage.screen().hide_boat(ENEMY);
+    let hull = Prominence::of(&with, &stage.both_eyes(), spot);
+    assert!(hull.pixels > 100 && spot.y < 150.0, "{hull:?} at {spot}");
 }

@@ -21,8 +21,6 @@ const HEADROOM_M: f32 = 3.8;
 /// roof, to be as far as the second over its boat.
 const LEAST_HEADROOM_M: f32 = 1.9;
 const OVER_BOAT_M: f32 = 6.5;
-/// Beside the boat, the eye is this far out from its flank.
-const SHOULDER_M: f32 = 4.3;
 /// In a turn the eye swings out by this for each radian a second, which shows the boat's flank.
 const SWING_M: f32 = 4.5;
 /// How far ahead it looks for what is coming.
@@ -35,6 +33,8 @@ const SHORTEST: f32 = 0.12;
 const FASTEST_PER_TICK: f32 = 0.025;
 /// What a boom that is wholly blocked costs, beside the costs of the [`STANCES`].
 const BLOCKED_COST: f32 = 7.0;
+/// With no target, a stance that stays behind and over the boat costs only this share of what it would.
+const NO_TARGET_SHARE: f32 = 0.35;
 /// Changing sides takes the boat across the sight.
 const CROSSING_COST: f32 = 1.0;
 /// A stance must be better by this, and by more while the last change is recent.
@@ -62,16 +62,20 @@ enum Aside {
 #[derive(Clone, Copy, Debug)]
 struct Stance(f32, f32, Height, Aside);
 
-const STANCES: [Stance; 8] = [
+const STANCES: [Stance; 9] = [
     Stance(0.0, 1.0, Height::Raised(0.0), Aside::AsNeeded),
     Stance(0.5, 1.0, Height::Raised(4.0), Aside::AsNeeded),
     Stance(0.6, 1.0, Height::Raised(0.0), Aside::Always),
     Stance(0.8, 0.7, Height::Raised(0.0), Aside::AsNeeded),
     Stance(1.1, 1.0, Height::Under(3.0), Aside::AsNeeded),
     Stance(1.4, 1.0, Height::Under(-1.0), Aside::AsNeeded),
+    Stance(1.5, 0.7, Height::Under(4.2), Aside::Never),
     Stance(1.8, 1.0, Height::Under(3.0), Aside::Never),
     Stance(2.2, 1.0, Height::Under(-1.0), Aside::Never),
 ];
+
+/// The first that is good enough is taken, so with no target the search starts at this one.
+const FIRST_BEHIND: usize = 6;
 
 /// All that the boom is placed by in one tick.
 pub struct BoomContext<'a> {
@@ -83,6 +87,7 @@ pub struct BoomContext<'a> {
     pub turn_rad_per_s: f32,
     /// How far the player looks up.
     pub tilt_rad: f32,
+    pub has_target: bool,
 }
 
 /// Where the boat will be, and the way that the boom will trail.
@@ -99,8 +104,14 @@ impl Pose {
 }
 
 impl BoomContext<'_> {
-    fn shoulder_m(&self) -> f32 {
-        self.sub.stats.radius_m + SHOULDER_M
+    /// With nothing to aim at, a boat low in the picture matters more than a view past it.
+    fn cost(&self, stance: usize) -> f32 {
+        match STANCES[stance] {
+            Stance(cost, _, Height::Under(0.0..), Aside::Never) if !self.has_target => {
+                cost * NO_TARGET_SHARE
+            }
+            Stance(cost, ..) => cost,
+        }
     }
 
     /// The boat's poses now, half way to the look-ahead, and at it.
@@ -153,7 +164,7 @@ impl BoomContext<'_> {
             Aside::Never => return eye.extend(0.0),
         };
         let swing_m = boat.turn_rad_per_s * SWING_M;
-        eye.extend(swing_m + (side * self.shoulder_m() - swing_m) * slide)
+        eye.extend(swing_m + (side * self.framing.shoulder_m() - swing_m) * slide)
     }
 }
 
@@ -178,7 +189,7 @@ impl Boom {
             |offset| (context.obstacles).sweep(now.position, now.way(offset), CLEARANCE_M[0]);
         let cost = |turn: usize| {
             let (stance, side) = stance_and_side(turn);
-            STANCES[stance].0 + BLOCKED_COST * (1.0 - sweep(context.offset(stance, side)))
+            context.cost(stance) + BLOCKED_COST * (1.0 - sweep(context.offset(stance, side)))
         };
         let best = (0..2 * STANCES.len()).min_by(|&a, &b| cost(a).total_cmp(&cost(b)));
         let (stance, side) = stance_and_side(best.unwrap_or(0));
@@ -252,17 +263,21 @@ impl Boom {
 
     fn weigh_another_stance(&mut self, free: f32, poses: &[Pose; 3], context: &BoomContext) {
         self.settling_ticks = self.settling_ticks.saturating_sub(1);
-        let to_beat = STANCES[self.stance].0 + BLOCKED_COST * (1.0 - free)
+        let to_beat = context.cost(self.stance) + BLOCKED_COST * (1.0 - free)
             - HYSTERESIS[usize::from(self.settling_ticks > 0)];
         if to_beat <= 0.0 {
-            self.turn = 0;
+            self.turn = if context.has_target {
+                0
+            } else {
+                2 * FIRST_BEHIND
+            };
             return;
         }
         let (stance, side) = stance_and_side(self.turn);
         let side = side * self.side;
         self.turn = (self.turn + 1) % (2 * STANCES.len());
-        let crossing = (-side * self.offset.value.z / context.shoulder_m()).at_least(0.0);
-        let cost = STANCES[stance].0 + CROSSING_COST * crossing;
+        let crossing = (-side * self.offset.value.z / context.framing.shoulder_m()).at_least(0.0);
+        let cost = context.cost(stance) + CROSSING_COST * crossing;
         if cost < to_beat {
             let free = self.free_share(context.offset(stance, side), poses, &context.obstacles);
             if cost + BLOCKED_COST * (1.0 - free) < to_beat {

@@ -6,7 +6,7 @@
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
-use super::ChaseCamera;
+use super::{ChaseCamera, Subject};
 use crate::base::maths::{FastMinMax, ramp, unit_vector};
 use crate::render::{StereoCamera, TOP_SIZE};
 use crate::sim::combat::Sub;
@@ -21,10 +21,14 @@ const CROWDED_ROWS: [f32; 2] = [17.0, 8.0];
 /// The sight's lowest row when the boat is beside it, and when it is well above it too, where the
 /// water below matters more than the surface.
 const BESIDE_ROWS: [f32; 2] = [138.0, 112.0];
-/// A boat that is beside the sight is kept this far from the middle column.
-const MIDDLE_COLUMNS: f32 = 32.0;
+/// A boat that is beside the sight is kept this far from the middle column, in either eye, by turning
+/// the view no more than the second.
+const MIDDLE_COLUMNS: f32 = 36.0;
+const MOST_TURN_RAD: f32 = 0.14;
+/// Beside the boat, the eye is this far out from its fins, and by the second more for a near target.
+const SHOULDER_M: [f32; 2] = [3.9, 1.6];
 /// How far a tower stands over the hull's axis. A thin mast may be a little higher.
-const TOWER_M: f32 = 2.9;
+pub const TOWER_M: f32 = 2.9;
 /// With no contact ahead the view centres on the line of fire this far out. A contact's range counts
 /// between the two others.
 const AIM_M: f32 = 45.0;
@@ -72,19 +76,20 @@ pub struct Framing {
     aim: Aim,
     sight: Vec2,
     bow: Vec2,
-    radius_m: f32,
+    half_beam_m: f32,
     /// From the eye to the tower. A larger boat is seen from farther off, so all fill the same rows.
     distance_m: f32,
 }
 
 impl Framing {
-    pub fn new(sub: &Sub, aim: Aim) -> Self {
+    pub fn new(subject: &Subject, aim: Aim) -> Self {
+        let sub = subject.sub;
         let half_m = sub.stats.length_m / 2.0;
         Self {
             aim,
             sight: unit_vector(aim.pitch_rad) * aim.range_m,
             bow: Vec2::new(half_m, half_m * sub.boat.pitch_rad + 0.4),
-            radius_m: sub.stats.radius_m,
+            half_beam_m: subject.half_beam_m,
             distance_m: 14.8 + half_m + sub.stats.radius_m,
         }
     }
@@ -110,6 +115,12 @@ impl Framing {
         let to_sight = (self.sight - eye).normalize_or(Vec2::X);
         let sine = |point: Vec2| (point - eye).normalize_or(Vec2::X).perp_dot(to_sight);
         sine(Vec2::Y * TOWER_M).at_most(sine(self.bow)) * FOCAL_PX
+    }
+
+    /// How far from the boat's axis an eye is, once it is beside it.
+    pub fn shoulder_m(&self) -> f32 {
+        let nearness = ramp(self.aim.range_m, AIM_M, AIM_RANGE_M[0]);
+        self.half_beam_m + SHOULDER_M[0] + SHOULDER_M[1] * nearness
     }
 
     /// How much an eye must move aside for the boat to clear the sight, from 0 to 1.
@@ -141,13 +152,13 @@ impl Framing {
         libm::atan2f(way.y, way.x) + (row - TOP_SIZE.y / 2.0) / FOCAL_PX
     }
 
-    /// How far an eye that is beside the boat must turn from the sight, for the boat's bow to be out
-    /// of the middle of the picture. The eye's z is metres to starboard.
+    /// How far an eye that is beside the boat must turn from the sight, for the boat's bow and fins to
+    /// be out of the middle of the picture. The eye's z is metres to starboard.
     pub fn turn_away_rad(&self, eye: Vec3) -> f32 {
         let aside_m = eye.z.abs();
-        let bow_rad = (aside_m - self.radius_m) / (0.8 * self.bow.x - eye.x).at_least(1.0);
+        let boat_rad = (aside_m - self.half_beam_m) / (0.4 * self.bow.x - eye.x).at_least(1.0);
         let sight_rad = aside_m / self.sight_ahead_m(eye.xy());
-        (MIDDLE_COLUMNS / FOCAL_PX - (bow_rad - sight_rad)).clamp(0.0, MIDDLE_COLUMNS / FOCAL_PX)
+        (MIDDLE_COLUMNS / FOCAL_PX - (boat_rad - sight_rad)).clamp(0.0, MOST_TURN_RAD)
     }
 
     /// How far ahead of an eye the sight is.

@@ -36,6 +36,8 @@ const SQUEEZED_M: [f32; 2] = [8.0, 12.0];
 #[derive(Clone, Copy)]
 pub struct Subject<'a> {
     pub sub: &'a Sub,
+    /// How far its fins reach to each side.
+    pub half_beam_m: f32,
     /// Where it should aim to hit the contact ahead.
     pub lead: Option<Vec3>,
     /// How far the player has turned the view: clockwise, and upward.
@@ -85,6 +87,9 @@ impl ChaseCamera {
     pub const ZOOM: f32 = 1.25;
     /// The opacity of a boat that can't be kept out of the way.
     pub const SEE_THROUGH: f32 = 0.35;
+
+    /// How far it takes a tower to stand over the hull's axis.
+    pub const TOWER_M: f32 = framing::TOWER_M;
 
     /// Settled behind a boat.
     #[cold]
@@ -141,7 +146,7 @@ impl ChaseCamera {
             x: range_m,
             y: pitch_rad,
         } = self.aim.value;
-        let framing = Framing::new(sub, Aim { range_m, pitch_rad });
+        let framing = Framing::new(subject, Aim { range_m, pitch_rad });
         // It looks at the sight wherever the boom swings, so what is aimed at holds still.
         let sight_rad = -offset.z / framing.sight_ahead_m(offset.xy());
         let beside = ramp(
@@ -208,10 +213,11 @@ fn context<'a>(
 ) -> BoomContext<'a> {
     BoomContext {
         sub: subject.sub,
-        framing: Framing::new(subject.sub, aim),
+        framing: Framing::new(subject, aim),
         obstacles,
         bearing_rad,
         turn_rad_per_s,
         tilt_rad: subject.look_rad.y,
+        has_target: subject.lead.is_some(),
     }
 }

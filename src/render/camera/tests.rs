@@ -1,5 +1,7 @@
 //! Sails every boat with the camera behind it, and looks at where things fall in the picture.
 
+use std::collections::BTreeSet;
+
 use glam::{Vec2, Vec3};
 
 use super::*;
@@ -18,8 +20,10 @@ struct Voyage<'a> {
     sub: Sub,
     /// The corners of its model.
     outline: Vec<Vec3>,
+    half_beam_m: f32,
     lead: Option<Vec3>,
     look_rad: Vec2,
+    is_direct: bool,
     camera: ChaseCamera,
     tick: u32,
 }
@@ -30,7 +34,10 @@ impl<'a> Voyage<'a> {
         let model: Model = load_toml(&RepoStorage, "models", &class.model).unwrap();
         let corners = model.parts.iter().flat_map(|it| shapes::part(it).vertices);
         let sub = Sub::new(Team::Blue, class.stats(), at, bearing_rad);
+        let outline = Vec::from_iter(corners.map(|it| it.position));
+        let half_beam_m = outline.iter().map(|it| it.x).fold(0.0, f32::at_least);
         let subject = Subject {
+            half_beam_m,
             is_direct: false,
             sub: &sub,
             lead: None,
@@ -38,12 +45,14 @@ impl<'a> Voyage<'a> {
         };
         Self {
             camera: ChaseCamera::behind(&subject, Obstacles { world, hulls: &[] }),
-            outline: corners.map(|it| it.position).step_by(3).collect(),
+            outline: outline.into_iter().step_by(3).collect(),
+            half_beam_m,
             world,
             hulls: Vec::new(),
             sub,
             lead: None,
             look_rad: Vec2::ZERO,
+            is_direct: false,
             tick: 0,
         }
     }
@@ -59,7 +68,8 @@ impl<'a> Voyage<'a> {
         self.tick += 1;
         (self.sub.boat).step(&self.sub.stats, controls, self.world, self.tick);
         let subject = Subject {
-            is_direct: false,
+            half_beam_m: self.half_beam_m,
+            is_direct: self.is_direct,
             sub: &self.sub,
             lead: self.lead,
             look_rad: self.look_rad,
@@ -97,6 +107,16 @@ impl<'a> Voyage<'a> {
         (self.boat_pixels().map(|it| it.distance(sight))).fold(f32::MAX, f32::at_most)
     }
 
+    /// About how much of the middle 60x80 pixels the boat takes, by squares of 4x4.
+    fn share_in_the_middle(&self) -> f32 {
+        let squares = self
+            .boat_pixels()
+            .map(|it| ((it - Vec2::new(170.0, 80.0)) / 4.0).floor());
+        let inside =
+            squares.filter(|it| (0.0..15.0).contains(&it.x) && (0.0..20.0).contains(&it.y));
+        BTreeSet::from_iter(inside.map(|it| it.as_uvec2().to_array())).len() as f32 / (15.0 * 20.0)
+    }
+
     fn top_row(&self) -> f32 {
         (self.boat_pixels().map(|it| it.y)).fold(f32::MAX, f32::at_most)
     }
@@ -129,19 +149,79 @@ fn every_boat_keeps_to_the_bottom_third_and_under_the_sight_at_any_pitch_speed_a
 }
 
 #[test]
-fn a_target_high_or_low_near_or_far_is_in_the_picture_and_clear_of_the_boat_at_any_depth() {
+fn a_target_high_or_low_near_or_far_is_in_the_picture_and_clear_of_any_boat_at_any_depth() {
     let (world, middle) = open_water();
-    for depth_m in [1.0, 4.0, 6.0, 9.0, 22.0] {
-        for (ahead_m, rise_m) in [(25.0, 0.0), (30.0, -15.0), (70.0, -12.0), (35.0, 18.0)] {
-            let at = middle.with_y(-depth_m);
-            let mut voyage = Voyage::new(&world, "dabchick", at, 0.0);
-            voyage.lead = Some(at + Vec3::new(0.0, f32::at_most(rise_m, depth_m), -ahead_m));
+    for boat in BOATS {
+        let mut voyage = Voyage::new(&world, boat, middle, 0.0);
+        for depth_m in [1.0, 4.0, 6.0, 9.0, 22.0] {
+            for (ahead_m, rise_m) in [(25.0, 0.0), (30.0, -15.0), (70.0, -12.0), (35.0, 18.0)] {
+                let at = middle.with_y(-depth_m);
+                voyage.sub.boat.position = at;
+                voyage.lead = Some(at + Vec3::new(0.0, f32::at_most(rise_m, depth_m), -ahead_m));
+                (0..120).for_each(|_| voyage.sail([0.0; 3]));
+                let [sight, gap] = [voyage.sight().y, voyage.gap_px()];
+                let middle = voyage.share_in_the_middle();
+                // These have a thin mast or a lure well forward, which comes nearer in a steep dive.
+                let has_mast = ["grebe", "angler", "mantis"].contains(&boat);
+                let (least_px, most) = if has_mast { (6.0, 0.025) } else { (12.0, 0.02) };
+                assert!(
+                    (55.0..160.0).contains(&sight) && gap > least_px && middle < most,
+                    "{boat} {depth_m} {ahead_m} {rise_m}: {sight} {gap} {middle}"
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn a_mouse_that_looks_up_down_or_round_keeps_every_boat_in_the_bottom_third() {
+    let (world, middle) = open_water();
+    for boat in BOATS {
+        let mut voyage = Voyage::new(&world, boat, middle.with_y(-22.0), 0.0);
+        voyage.is_direct = true;
+        for look_rad in [
+            (0.0, 0.0),
+            (0.0, 0.3),
+            (0.0, -0.35),
+            (1.5, 0.0),
+            (3.0, -0.2),
+        ] {
+            voyage.look_rad = look_rad.into();
             (0..90).for_each(|_| voyage.sail([0.0; 3]));
-            let [sight, gap] = [voyage.sight().y, voyage.gap_px()];
+            let top = voyage.top_row();
+            let middle = voyage.project(voyage.sub.boat.position).y;
+            // A mast may stand higher, in a steep dive.
             assert!(
-                (55.0..160.0).contains(&sight) && gap > 12.0,
-                "{depth_m} {ahead_m} {rise_m}: {sight} {gap}"
+                top > 140.0 && middle > 185.0,
+                "{boat} {look_rad:?}: {top} {middle}"
             );
+        }
+    }
+}
+
+#[test]
+fn the_eye_ducks_through_an_arch_behind_its_boat_which_stays_in_the_bottom_third() {
+    let (world, middle) = open_water();
+    for boat in ["dabchick", "walrus", "garfish"] {
+        let at = middle.with_y(-20.0);
+        let mut voyage = Voyage::new(&world, boat, at, 0.0);
+        let crown = at + Vec3::new(0.0, 10.0, -25.0);
+        let leg = |east_m| Capsule {
+            a: crown,
+            b: crown + Vec3::new(east_m, -5.0, 0.0),
+            radius: 3.0,
+        };
+        voyage.hulls = vec![leg(-12.0), leg(12.0)];
+        while voyage.camera.position.z > crown.z - 15.0 {
+            voyage.sail([0.7, 0.0, 0.0]);
+            let (eye, top) = (voyage.camera.position, voyage.top_row());
+            let middle = voyage.project(voyage.sub.boat.position).y;
+            assert!(
+                top > 145.0 && middle > 185.0,
+                "{boat} {}: {top} {middle}",
+                voyage.tick
+            );
+            assert!(voyage.hulls.iter().all(|leg| leg.distance(eye) > 0.5));
         }
     }
 }

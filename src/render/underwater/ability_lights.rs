@@ -10,7 +10,7 @@ use super::LampBatch;
 use super::rim::team_colour;
 use crate::base::assets::Colour;
 use crate::base::maths::{cycle_phase, direction, ramp, rough_sine, unit_vector};
-use crate::sim::combat::{Battle, LaidMine, Sub, SubId, Team};
+use crate::sim::combat::{Battle, LaidMine, Sub, SubId};
 use crate::sim::sea::{AbilityEffect, MendStats};
 
 const DANGER: Colour = Colour::hex(0xff2818);
@@ -39,6 +39,12 @@ pub fn add_ability_lights(
         lamps,
         tick: battle.tick,
     };
+    let perception = battle.perception(watched);
+    let own = perception.own;
+    // Every mine has its lamp, however little room that leaves for the rest.
+    for mine in perception.laid_mines() {
+        lights.mine_lamp(mine, own);
+    }
     for (id, sub) in battle.subs.with_ids() {
         let alpha = if id == watched { 1.0 } else { opacity(id) };
         match sub
@@ -51,11 +57,8 @@ pub fn add_ability_lights(
             _ => {}
         }
     }
-    let perception = battle.perception(watched);
-    for team in [Team::Red, Team::Blue] {
-        for mine in perception.laid_mines().filter(|mine| mine.team == team) {
-            lights.mine(mine, battle, perception.own);
-        }
+    for mine in perception.laid_mines().filter(|it| it.team != own.team) {
+        lights.mine_ring(mine, battle, own);
     }
 }
 
@@ -75,14 +78,18 @@ impl Lights<'_, '_, '_> {
         cycle_phase(self.tick.wrapping_add(start), period_ticks)
     }
 
-    /// A lamp in its side's colour. An enemy's throbs, inside a ring that swells as it arms.
-    fn mine(&mut self, mine: &LaidMine, battle: &Battle, own: &Sub) {
+    /// A lamp in its side's colour. An enemy's throbs.
+    fn mine_lamp(&mut self, mine: &LaidMine, own: &Sub) {
         let lamp = mine.position + Vec3::Y * 1.3;
         if mine.team == own.team {
             return self.glow(lamp, 0.6, team_colour(mine.team), 1.0);
         }
         let pulse = rough_sine(cycle_phase(self.tick, PULSE_TICKS));
         self.glow(lamp, 1.1 + 0.3 * pulse, DANGER, 1.0);
+    }
+
+    /// A ring round an enemy's mine, which swells as that arms.
+    fn mine_ring(&mut self, mine: &LaidMine, battle: &Battle, own: &Sub) {
         let range_m = mine.position.distance(own.boat.position);
         let alpha = 0.8 * ramp(range_m, RING_SEEN_M[0], RING_SEEN_M[1]);
         let Some(stats) = LaidMine::stats(&battle.subs[mine.by]).filter(|_| alpha > 0.0) else {

@@ -18,7 +18,7 @@ const STREAM: Colour = Colour::hex(0xfff0d0);
 const TRACER: Colour = Colour::hex(0xffd050);
 /// Under three beats a second, which is safe for eyes that flashes trouble.
 const PULSE_TICKS: u32 = 30;
-/// The largest radii on the screen, at which all of an attack's lights fit one batch's fill.
+/// The largest radii on the screen, at which all of an attack's lights fit their budget of fill.
 const LARGEST_PX: f32 = 7.0;
 const WEAK_SPOT_PX: f32 = 17.0;
 const PARRY_TICKS: u32 = 16;

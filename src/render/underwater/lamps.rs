@@ -16,7 +16,7 @@ use crate::render::{FrameBuilder, QuadMaterial, SCREENS_PER_PIXEL, StereoCamera,
 use crate::sim::combat::{Sub, Team, Torpedo};
 use crate::sim::sea::marker_colours::GOAL;
 
-/// All the sprites of a frame cover at most this share of the screen, and number at most this.
+/// The sprites of one kind of lamp cover at most this share of the screen, and number at most this.
 const FILL: f32 = 0.12;
 const MAX_SPRITES: usize = 72;
 /// A wake fades in between these distances. Nearer, the hull and its bubbles are plain.
@@ -33,6 +33,8 @@ const WHITE: [u8; 4] = Colour::WHITE.opaque();
 const FOAM: [u8; 4] = Colour::hex(0xe0f8ff).opaque();
 const SHADE: [u8; 4] = Colour::hex(0x100414).opaque();
 const STRAIGHT: [u8; 4] = Colour::hex(0xffe040).opaque();
+/// Yellow alone is lost in pale green water.
+const HEAT: [u8; 4] = Colour::hex(0xff5000).opaque();
 const HOMING: [u8; 4] = Colour::hex(0xe070ff).opaque();
 
 /// Writes one view's lamps into the vertex stream.
@@ -42,6 +44,7 @@ pub struct LampBatch<'a, 'f> {
     material: &'a QuadMaterial,
     tick: u32,
     pending: usize,
+    most_pending: usize,
     fill_left_px: f32,
     /// What a pixel spans at the thing whose sprites are being added.
     pixel_m: f32,
@@ -60,6 +63,7 @@ impl<'a, 'f> LampBatch<'a, 'f> {
             material,
             tick,
             pending: 0,
+            most_pending: MAX_SPRITES,
             fill_left_px: FILL * TOP_SIZE.element_product(),
             pixel_m: 0.0,
         }
@@ -93,12 +97,12 @@ impl<'a, 'f> LampBatch<'a, 'f> {
             self.add(
                 Flare,
                 masthead,
-                self.size_m(0.9, 12.0) * flash,
+                self.size_m(0.9, 14.0) * flash,
                 colour,
                 lamps,
             );
             for end in [bow, stern] {
-                self.add(Glow, end * nearer, self.size_m(0.35, 4.5), colour, lamps);
+                self.add(Glow, end * nearer, self.size_m(0.35, 6.0), colour, lamps);
                 self.add(Glow, end * nearer, self.size_m(0.18, 2.6), WHITE, lamps);
             }
         } else {
@@ -208,18 +212,19 @@ impl<'a, 'f> LampBatch<'a, 'f> {
         }
         // Clear of its own nose or screw, whichever is the nearer.
         let at = at * (1.0 - 1.7 / ahead_m);
-        let pixels = if is_hostile { 5.5 } else { 3.5 };
+        let pixels = if is_hostile { 8.0 } else { 3.5 };
         if is_hostile {
             let throb = 1.0 - 0.35 * cycle_phase(self.tick, THREAT_TICKS);
-            self.add(Glow, at, self.size_m(0.9, 12.0), SHADE, 0.8 * alpha);
-            self.add(Ring, at, self.size_m(1.0, 10.0) * throb, colour, alpha);
+            self.add(Glow, at, self.size_m(0.9, 13.0), SHADE, alpha);
+            self.add(Ring, at, self.size_m(1.0, 11.5) * throb, colour, alpha);
         }
         if torpedo.is_homing {
-            self.add(Flare, at, self.size_m(1.6, 2.6 * pixels), colour, alpha);
+            self.add(Flare, at, self.size_m(1.6, 2.0 * pixels), colour, alpha);
         } else {
-            self.add(Glow, at, self.size_m(0.7, pixels), colour, alpha);
+            let heart = if is_hostile { HEAT } else { colour };
+            self.add(Glow, at, self.size_m(0.7, pixels), heart, alpha);
         }
-        self.add(Glow, at, self.size_m(0.4, 0.65 * pixels), WHITE, alpha);
+        self.add(Glow, at, self.size_m(0.4, 1.2 + 0.3 * pixels), WHITE, alpha);
     }
 
     /// Adds a ball of light, whose radius on the screen is at most `most_px`.
@@ -241,6 +246,12 @@ impl<'a, 'f> LampBatch<'a, 'f> {
         self.add(Bubble, at, radius_m, colour.opaque(), alpha);
         let heart = colour.mix(Colour::WHITE, 0.3);
         self.add(Glow, at, radius_m, heart.opaque(), alpha);
+    }
+
+    /// Starts on another kind of lamp, with a budget of its own, so that no kind crowds out the next.
+    pub fn renew_budget(&mut self) {
+        self.most_pending = self.pending + MAX_SPRITES;
+        self.fill_left_px = FILL * TOP_SIZE.element_product();
     }
 
     /// Lets the batch cover a share more of the screen.
@@ -308,7 +319,7 @@ impl<'a, 'f> LampBatch<'a, 'f> {
         let side_px = 2.0 * radius_m / self.pixel_m;
         if alpha > 0.02
             && side_px * side_px < self.fill_left_px
-            && self.pending < MAX_SPRITES
+            && self.pending < self.most_pending
             && let Some(slot) = self.builder.free_vertex(self.pending)
         {
             self.fill_left_px -= side_px * side_px;

@@ -76,17 +76,13 @@ impl Sprites {
         }
     }
 
-    /// Draws the lamps that `add` gives a batch.
-    pub fn draw_lamps(
-        &self,
-        builder: &mut FrameBuilder,
-        camera: &StereoCamera,
+    pub fn lamp_batch<'a, 'f>(
+        &'a self,
+        builder: &'a mut FrameBuilder<'f>,
+        camera: &'a StereoCamera,
         tick: u32,
-        add: impl FnOnce(&mut LampBatch),
-    ) {
-        let mut batch = LampBatch::new(builder, camera, &self.shade, tick);
-        add(&mut batch);
-        batch.finish();
+    ) -> LampBatch<'a, 'f> {
+        LampBatch::new(builder, camera, &self.shade, tick)
     }
 
     pub fn draw_beams(

@@ -96,6 +96,7 @@ pub struct VesselMesh {
     plating: Option<Sampled>,
     radius_m: f32,
     belly_m: f32,
+    half_beam_m: f32,
     lamps: [Vec3; 3],
 }
 
@@ -125,6 +126,7 @@ impl VesselMesh {
         let livery = pattern.map(|pattern| Livery::new(pattern, hull));
         let mut mesh = Mesh::default();
         let mut radius_m = 0.0f32;
+        let mut half_beam_m = 0.0f32;
         let mut masthead = Vec3::ZERO;
         let joints = [
             (Joint::Fixed, Vec3::Z),
@@ -140,6 +142,7 @@ impl VesselMesh {
                 let (centre, half) = shape.bounds();
                 (low, high) = (low.min(centre - half), high.max(centre + half));
                 radius_m = radius_m.at_least((centre.abs() + half).length());
+                half_beam_m = half_beam_m.at_least(centre.x.abs() + half.x);
                 // Not a fin, but what stands highest amidships.
                 if centre.y + half.y > masthead.y && centre.z < 0.4 * hull.1.z {
                     masthead = Vec3::new(0.0, centre.y + half.y, centre.z);
@@ -181,6 +184,7 @@ impl VesselMesh {
             livery,
             plating,
             radius_m,
+            half_beam_m,
             belly_m: hull.1.y - hull.0.y,
             lamps: [
                 masthead,
@@ -193,6 +197,11 @@ impl VesselMesh {
     /// How far below its axis the hull reaches.
     pub fn belly_m(&self) -> f32 {
         self.belly_m
+    }
+
+    /// How far it reaches to each side of its axis.
+    pub fn half_beam_m(&self) -> f32 {
+        self.half_beam_m
     }
 
     /// Where its lamps are: at the masthead, the bow and the stern.
@@ -268,7 +277,7 @@ impl VesselMesh {
         });
     }
 
-    /// Draws it with a rim of its team's colour, and in no fog.
+    /// Draws it with a rim of its team's colour, and in no fog. It is in two if it has `halves`.
     #[inline(never)]
     pub fn draw_rimmed(
         &self,
@@ -276,6 +285,7 @@ impl VesselMesh {
         camera: &StereoCamera,
         (rims, team): (Rims, Team),
         pose: &VesselPose,
+        halves: Option<&[Affine3A; 2]>,
     ) {
         let mut placed = pose.to_world;
         placed.translation -= Vec3A::from(camera.position);
@@ -296,7 +306,7 @@ impl VesselMesh {
         // A giant is plain from afar, and keeps its own colours.
         let seems_m = distance_m * (SMALL_RADIUS_M / self.radius_m).at_most(1.0);
         let rim = [0.0, Rims::row(team, seems_m), 0.0, 0.0];
-        self.for_each_part(&placed, scale, pose, &mut |triangles, placed| {
+        let draw: &mut dyn FnMut(Range<usize>, &Affine3A) = &mut |triangles, placed| {
             if let Some(geometry) = self.mesh.geometry(triangles) {
                 let [x, y, z] = model_matrix(*placed, STEPS_PER_M);
                 let to_model = placed.matrix3.transpose();
@@ -308,7 +318,23 @@ impl VesselMesh {
                     geometry,
                 );
             }
-        });
+        };
+        match halves {
+            Some(halves) => self.for_each_half(&placed, halves, draw),
+            None => self.for_each_part(&placed, scale, pose, draw),
+        }
+    }
+
+    #[inline(never)]
+    fn for_each_half(
+        &self,
+        placed: &Affine3A,
+        halves: &[Affine3A; 2],
+        draw: &mut dyn FnMut(Range<usize>, &Affine3A),
+    ) {
+        for (triangles, half) in self.halves.iter().zip(halves) {
+            draw(triangles.clone(), &(*placed * *half));
+        }
     }
 
     /// Gives `draw` the triangles and the transform of each of its draws.
@@ -344,11 +370,11 @@ impl VesselMesh {
         (pose, halves): (&VesselPose, &[Affine3A; 2]),
     ) {
         let shading = self.shading(light, tick, 1.0, pose.opacity);
-        for (triangles, half) in self.halves.iter().zip(halves) {
-            let mut placed = pose.to_world * *half;
-            placed.translation -= Vec3A::from(camera.position);
-            self.draw_part(builder, &shading, triangles.clone(), &placed);
-        }
+        let mut placed = pose.to_world;
+        placed.translation -= Vec3A::from(camera.position);
+        self.for_each_half(&placed, halves, &mut |triangles, placed| {
+            self.draw_part(builder, &shading, triangles, placed);
+        });
     }
 
     #[inline(always)]

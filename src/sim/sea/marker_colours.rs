@@ -63,6 +63,21 @@ mod tests {
     }
 
     #[test]
+    fn no_light_of_the_games_maps_has_a_markers_colour() {
+        for name in MAPS {
+            let map: Map = load_toml(&RepoStorage, "maps", name).unwrap();
+            let lamps = map.landmarks.iter().filter_map(|it| Some(it.light?.colour));
+            for colour in lamps.chain(map.roof.iter().map(|roof| roof.light)) {
+                let is_apart = |marker: &Colour| marker.0.distance(colour.0) >= APART;
+                assert!(
+                    [ENEMY, FRIEND, GOAL].iter().all(is_apart),
+                    "{name}: {colour:?}"
+                );
+            }
+        }
+    }
+
+    #[test]
     fn a_players_fish_in_a_markers_colour_is_dulled_and_any_other_is_left_alone() {
         let reef = read_romfs_text(&RepoStorage, "maps/reef.toml").unwrap();
         let text = (reef.text.replace("5088a8", "ff1080")).replace("d8f0f8", "90ff00");

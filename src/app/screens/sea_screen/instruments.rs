@@ -92,7 +92,7 @@ impl Instruments<'_> {
         }
         self.draw_gauges(painter, layout);
         hud::draw_task(painter, objective.as_ref(), session.score());
-        self.draw_headline(painter, layout, settings);
+        self.draw_headline(painter, layout, camera, settings);
         if let Some(castaway) = distress::loudest(session) {
             let call = distress::call(castaway, session, bearing_of(camera.forward));
             hud::draw_distress_call(painter, layout, call);
@@ -150,7 +150,9 @@ impl Instruments<'_> {
         goal: Option<Vec3>,
     ) {
         let battle = &self.session.battle;
-        if self.own().is_afloat() && self.viewpoint.mode != ViewMode::Periscope {
+        if self.viewpoint.mode == ViewMode::Periscope {
+            layout.reserve(hud::EYEPIECE_SCALE);
+        } else if self.own().is_afloat() {
             let lead = self.viewpoint.lead;
             if let Some(mouse) = &self.viewpoint.mouse
                 && let Some(aim_rad) = mouse.aim_rad
@@ -200,7 +202,13 @@ impl Instruments<'_> {
     }
 
     /// Draws the most urgent of what goes over the middle: a threat, a loss, notices, or the rules.
-    fn draw_headline(&self, painter: &mut Painter2d, layout: &mut Layout, settings: &Settings) {
+    fn draw_headline(
+        &self,
+        painter: &mut Painter2d,
+        layout: &mut Layout,
+        camera: &StereoCamera,
+        settings: &Settings,
+    ) {
         let own = self.own();
         let tick = self.session.battle.tick;
         // A status, such as that the host is not answering, comes before all of these.
@@ -211,7 +219,10 @@ impl Instruments<'_> {
                 true => Helm::UpDives,
                 false => Helm::UpClimbs,
             };
-            return hud::draw_threat_plate(painter, layout, threat, helm);
+            let target = own.lock.map(|lock| lock.target).or(self.viewpoint.target);
+            let is_faint = (target.and_then(|target| self.session.battle.apparent(target)))
+                .is_some_and(|(_, hull, _)| hud::is_behind_plate(camera, hull.a.midpoint(hull.b)));
+            return hud::draw_threat_plate(painter, layout, threat, helm, is_faint);
         }
         if !own.is_afloat() && is_free && self.viewpoint.watched == PLAYER {
             return self.draw_loss(painter, layout);

@@ -11,6 +11,7 @@ mod free_look;
 mod hud_state;
 mod input;
 mod instruments;
+mod lights;
 mod line_of_fire;
 mod loading;
 mod match_events;
@@ -19,7 +20,9 @@ mod mouse_aim;
 mod mouse_tests;
 mod music;
 mod other_boats;
+mod placer;
 mod presentation;
+mod props;
 mod recording;
 mod renderer;
 mod replay_viewer;
@@ -341,6 +344,8 @@ impl SeaScreen {
     }
 
     fn update_presentation(&mut self) {
+        let watched = self.viewpoint.watched;
+        self.viewpoint.half_beam_m = self.renderer.meshes.half_beam_m(&self.session, watched);
         self.viewpoint.mouse = self.input.mouse_view(&self.session.battle);
         self.viewpoint
             .tick(&self.session, &self.world, self.input.zoom());

@@ -3,10 +3,10 @@
 
 use arrayvec::ArrayVec;
 
-use super::entity_meshes::placed;
+use super::placer::placed;
 use super::presentation::BoatAnimation;
 use super::view::SeaView;
-use super::visibility::{Visibility, torpedo_opacity};
+use super::visibility::{BoatOpacity, torpedo_opacity};
 use crate::base::maths::{FastMinMax, ramp};
 use crate::render::underwater::{LampBatch, Rims, VesselMesh, VesselPose};
 use crate::render::{FrameBuilder, StereoCamera};
@@ -84,7 +84,7 @@ impl<'a> OtherBoats<'a> {
     ) {
         let mut animation = view.presentation.boats[double.0.0];
         let (watched, battle) = (view.viewpoint.watched, &view.session.battle);
-        animation.visibility = Visibility::of_decoy(double, watched, battle, view.world);
+        animation.visibility = BoatOpacity::of_decoy(double, watched, battle, view.world);
         self.add_hull(double, &animation, mesh, camera, true);
     }
 
@@ -145,7 +145,7 @@ impl<'a> OtherBoats<'a> {
         for boat in &self.boats {
             if boat.layer == layer && boat.pose.opacity > 0.0 {
                 let team = view.session.battle.subs[boat.id].team;
-                (boat.mesh).draw_rimmed(builder, camera, (rims, team), &boat.pose);
+                (boat.mesh).draw_rimmed(builder, camera, (rims, team), &boat.pose, None);
                 self.triangles -= boat.mesh.triangle_count();
             }
         }
@@ -194,7 +194,7 @@ impl<'a> OtherBoats<'a> {
     }
 }
 
-fn magnification(sub: &Sub, camera: &StereoCamera) -> f32 {
+pub fn magnification(sub: &Sub, camera: &StereoCamera) -> f32 {
     let distance_m = sub.boat.position.distance(camera.position);
     let far = ramp(distance_m, MAGNIFIED_M[0], MAGNIFIED_M[1]);
     1.0 + far * MAGNIFIED_BY_M / sub.stats.length_m

@@ -6,7 +6,7 @@ use glam::Vec3;
 
 use super::spectacle::Spectacle;
 use super::viewpoint::{ViewMode, Viewpoint};
-use super::visibility::Visibility;
+use super::visibility::BoatOpacity;
 use crate::base::maths::{Capsule, FastMinMax, TICK_S, ease, wrap_rad};
 use crate::render::boids::{DeferredSchool, School, Surroundings};
 use crate::render::effects::Effects;
@@ -32,14 +32,14 @@ const FADE_PER_S: f32 = 2.5;
 pub struct BoatAnimation {
     /// The angles of its screw, rudder and planes.
     pub joints_rad: [f32; 3],
-    pub visibility: Visibility,
+    pub visibility: BoatOpacity,
     is_wreck: bool,
 }
 
 impl BoatAnimation {
     pub const AT_REST: Self = Self {
         joints_rad: [0.0; 3],
-        visibility: Visibility::PLAIN,
+        visibility: BoatOpacity::PLAIN,
         is_wreck: false,
     };
 }
@@ -114,9 +114,9 @@ impl Presentation {
                 ease(planes, -0.5 * controls.ballast, 0.2),
             ];
             let mut goal = if is_at_sea && id != viewpoint.watched {
-                Visibility::under_water(id, viewpoint.watched, battle, world)
+                BoatOpacity::under_water(id, viewpoint.watched, battle, world)
             } else {
-                Visibility::close_up(sub)
+                BoatOpacity::close_up(sub)
             };
             goal.hull = goal.hull.at_most(viewpoint.most_opacity(id, battle));
             // A respawned boat must not fade from its wreck's opacity, which would show its start.

@@ -1,26 +1,25 @@
 //! Draws the sea's world on the top screen, from under the water or above it.
 
-use std::borrow::Cow;
 use std::ops::Range;
 
 use glam::Vec3;
 
-use super::entity_meshes::{EntityMeshes, OVERLAY_TRIANGLES, beacon, ship_to_world};
+use super::entity_meshes::EntityMeshes;
+use super::lights::Lights;
 use super::other_boats::{BoatLayer, OtherBoats};
+use super::placer::{OVERLAY_TRIANGLES, RimmedMeshes, ship_to_world};
 use super::view::SeaView;
 use super::viewpoint::Viewpoint;
-use super::visibility::Visibility;
 use crate::app::ui::UiResources;
 use crate::base::maths::{FastMinMax, TICK_S};
 use crate::gpu::frame::limits::{BUDGET_DRAWS, BUDGET_TRIANGLES};
 use crate::render::above_water::{AboveWater, Wakes};
 use crate::render::underwater::{
     Backdrop, FishRenderer, HaloclineSheet, Rims, Scenery, SeaLight, Sprites, Waves,
-    add_ability_lights, add_boss_lights, add_castaway_lights, add_searchlight_lamps,
     draw_startled_fish,
 };
 use crate::render::{FrameBuilder, HaloclineView, QuadBatch, StereoCamera, StereoPass, WorldDraws};
-use crate::sim::combat::{Battle, Ship, ShipKind, Sub, SubId, lamplight};
+use crate::sim::combat::{Battle, Ship, ShipKind, lamplight};
 
 /// Wakes and smoke stop short of the budget by this much, which the weather and the HUD need.
 const MARKS_SPARE_TRIANGLES: usize = 2000;
@@ -157,6 +156,7 @@ impl SeaRenderer {
         let light = self.light_under_water(view);
         let mut fish = 0;
         let mut others = OtherBoats::default();
+        let mut rimmed = RimmedMeshes::default();
         let detail = builder.detail;
         let solid = builder.record(|builder| {
             self.backdrop
@@ -179,10 +179,16 @@ impl SeaRenderer {
                     &view.session.battle,
                 );
             }
-            (self.meshes).draw(view, builder, camera, light, Some(&mut others));
+            (self.meshes).draw(
+                view,
+                builder,
+                camera,
+                light,
+                Some((&mut others, &mut rimmed)),
+            );
             others.draw(BoatLayer::Friends, builder, camera, self.rims, view);
-            let allowance = BUDGET_TRIANGLES
-                .saturating_sub(builder.triangle_count() + others.triangles + OVERLAY_TRIANGLES);
+            let to_come = others.triangles + rimmed.triangles() + OVERLAY_TRIANGLES;
+            let allowance = BUDGET_TRIANGLES.saturating_sub(builder.triangle_count() + to_come);
             fish = self.fish_renderer.draw(
                 builder,
                 camera,
@@ -194,37 +200,19 @@ impl SeaRenderer {
             );
         });
         let translucent = builder.record(|builder| {
-            let subs = &view.session.battle.subs;
-            let boat = &subs[view.viewpoint.watched].boat;
-            if !world.lights.is_empty() || world.map.water.dark.is_some() {
-                let beams = subs.ids().map(|id| beam_of(id, view));
-                self.sprites.draw_glows(builder, camera, world, beams);
-            }
+            let lights = Lights {
+                sprites: &self.sprites,
+                camera,
+                view,
+            };
+            lights.draw_glows(builder);
             let smoke = (&self.scenery.smoke[..], halocline_m);
             self.sprites.draw_smoke(builder, camera, light, smoke, tick);
+            rimmed.draw(builder, camera, self.rims);
             for layer in [BoatLayer::Enemies, BoatLayer::Ghosts] {
                 others.draw(layer, builder, camera, self.rims, view);
             }
-            if world.is_dark(boat.position) {
-                let brightness = lamplight(&subs[view.viewpoint.watched], world);
-                (self.sprites).draw_lamp_pool(
-                    builder,
-                    camera,
-                    light,
-                    boat,
-                    &world.seabed,
-                    brightness,
-                );
-            } else {
-                self.sprites.draw_shadow(
-                    builder,
-                    camera,
-                    light,
-                    boat,
-                    &world.seabed,
-                    (world.halocline_y().filter(|&y| y < boat.position.y)).unwrap_or(f32::MIN),
-                );
-            }
+            lights.draw_pool_or_shadow(builder, light);
             if let Some(currents) = &world.currents {
                 self.sprites.draw_streaks(builder, camera, currents, tick);
             }
@@ -235,29 +223,7 @@ impl SeaRenderer {
             if !spectacle.hidden_hulls.is_empty() {
                 draw_startled_fish(builder, camera, &spectacle.hidden_hulls, tick);
             }
-            self.sprites.draw_lamps(builder, camera, tick, |lamps| {
-                others.light(lamps, view);
-                if let Some(at) = beacon(view.session) {
-                    lamps.add_goal(at);
-                }
-            });
-            let battle = &view.session.battle;
-            if !battle.hazards.laid.is_empty() || subs.iter().any(|it| it.ability.is_active()) {
-                self.sprites.draw_lamps(builder, camera, tick, |lamps| {
-                    let opacity = |id: SubId| view.presentation.boats[id.0].visibility.lamps;
-                    add_ability_lights(lamps, battle, view.viewpoint.watched, &opacity);
-                });
-            }
-            if !(view.session.castaways().is_empty() && view.session.searchlights().is_empty()) {
-                self.draw_mission_lights(builder, camera, view);
-            }
-            if view.session.bosses().next().is_some() {
-                self.sprites.draw_lamps(builder, camera, tick, |lamps| {
-                    for (id, boss) in view.session.bosses() {
-                        add_boss_lights(lamps, id, boss, &view.session.battle, world);
-                    }
-                });
-            }
+            lights.draw_lamps(builder, &others);
             self.sprites.draw_particles(
                 builder,
                 camera,
@@ -269,26 +235,6 @@ impl SeaRenderer {
         });
         self.fish_drawn = fish;
         WorldLayers { solid, translucent }
-    }
-
-    #[inline(never)]
-    fn draw_mission_lights(
-        &self,
-        builder: &mut FrameBuilder,
-        camera: &StereoCamera,
-        view: &SeaView,
-    ) {
-        let session = view.session;
-        let tick = session.battle.tick;
-        let own = session.battle.subs[view.viewpoint.watched].boat.position;
-        self.sprites
-            .draw_beams(builder, camera, session.searchlights(), tick);
-        self.sprites.draw_lamps(builder, camera, tick, |lamps| {
-            for castaway in session.castaways() {
-                add_castaway_lights(lamps, castaway, super::distress::is_lamp_lit(tick), own);
-            }
-            add_searchlight_lamps(lamps, session.searchlights(), camera);
-        });
     }
 
     fn draw_above_water(
@@ -389,21 +335,4 @@ fn funnel(kind: ShipKind) -> Vec3 {
         ShipKind::Tender | ShipKind::Relay => (9.8, -1.0),
     };
     Vec3::new(0.0, y, z)
-}
-
-/// The hull that casts a boat's beams, which is its decoy's while it has one, and how bright they are.
-fn beam_of<'a>(id: SubId, view: &'a SeaView) -> (Cow<'a, Sub>, f32) {
-    let (battle, watched) = (&view.session.battle, view.viewpoint.watched);
-    let (hull, shown) = match battle.subs[id].double() {
-        Some(double) => {
-            let shown = Visibility::of_decoy((id, &double), watched, battle, view.world);
-            (Cow::Owned(double), shown)
-        }
-        None => (
-            Cow::Borrowed(&battle.subs[id]),
-            view.presentation.boats[id.0].visibility,
-        ),
-    };
-    let brightness = lamplight(&hull, view.world) * shown.lamps;
-    (hull, brightness)
 }

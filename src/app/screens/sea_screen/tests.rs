@@ -115,7 +115,7 @@ fn a_masked_enemy_is_not_drawn_but_still_parts_the_fish() {
         }
         assert_eq!(
             rig.screen.presentation.boats[ENEMY.0].visibility,
-            visibility::Visibility::HIDDEN
+            visibility::BoatOpacity::HIDDEN
         );
         within
     };

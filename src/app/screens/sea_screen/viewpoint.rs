@@ -22,9 +22,9 @@ const BOW_SET_BACK_M: f32 = 3.5;
 const WRECK_WATCH_TICKS: u32 = 240;
 /// Behind the title and the lessons the view tilts down, which lifts the boat clear of their captions.
 const BACKDROP_TILT_RAD: f32 = 0.13;
-/// The camera keeps its aim for this long after its target is sunk, so that the kill does not slide
-/// behind the player's boat.
-const KILL_WATCH_TICKS: u32 = 150;
+/// The camera follows its target down for this long after that is sunk, so that the wreck does not
+/// slide behind the player's boat.
+const KILL_WATCH_TICKS: u32 = 210;
 /// The mouse's marker slides to a new range with this lag, and does not jump under the hand.
 const AIM_RANGE_LAG_S: f32 = 0.25;
 /// The chase camera is never this far from a boat that has sailed there.
@@ -33,6 +33,11 @@ const LEFT_BEHIND_M: f32 = 45.0;
 const BROAD_M: f32 = 2.5;
 /// How far a boat's tower and fins may stand out from its hull.
 const FINS_M: f32 = 2.0;
+/// The followed boat hides an enemy whose middle is seen this near to its hull. One that is farther
+/// off than the second does not count, nor one whose angle from it has a cosine under the third.
+const TOPSIDES_M: f32 = 0.8;
+const FIGHT_M: f32 = 100.0;
+const BEHIND_CONE: f32 = 0.93;
 /// Only hulls within this of the camera's subject can be in its way, and only so many count.
 const HULL_REACH_M: f32 = 30.0;
 const MAX_NEAR_HULLS: usize = 6;
@@ -56,12 +61,14 @@ pub struct Viewpoint {
     pub mode: ViewMode,
     /// The boat that the camera follows.
     pub watched: SubId,
+    /// How far its fins reach to each side, which its mesh tells.
+    pub half_beam_m: f32,
     /// Where that boat should aim to hit the contact ahead of it.
     pub lead: Option<Vec3>,
     /// That contact.
     pub target: Option<Target>,
-    /// The last lead on a target that has been sunk, and the ticks for which it is still watched.
-    kill: Option<(Vec3, u32)>,
+    /// A target that has been sunk, and the ticks for which it is still watched.
+    kill: Option<(Target, u32)>,
     /// What the view is of: that boat, or a cutscene's subject.
     pub focus: Vec3,
     death_camera: DeathCamera,
@@ -83,6 +90,7 @@ impl Viewpoint {
     pub fn new(session: &PlaySession, world: &World, is_backdrop: bool) -> Self {
         let subject = Subject {
             sub: &session.battle.subs[PLAYER],
+            half_beam_m: session.battle.subs[PLAYER].stats.radius_m,
             lead: None,
             look_rad: Vec2::ZERO,
             is_direct: false,
@@ -93,6 +101,7 @@ impl Viewpoint {
             is_backdrop,
             mode: ViewMode::Chase,
             watched: PLAYER,
+            half_beam_m: subject.half_beam_m,
             lead: None,
             target: None,
             kill: None,
@@ -143,9 +152,17 @@ impl Viewpoint {
 
     fn subject<'a>(&self, battle: &'a Battle, world: &World) -> Subject<'a> {
         let sub = &battle.subs[self.watched];
+        let wreck = |(target, _)| match target {
+            Target::Sub(id) => battle.subs[id].boat.position,
+            Target::Ship(id) => battle.ships[id].position,
+        };
         Subject {
             sub,
-            lead: (self.lead.or(self.kill.map(|(at, _)| at))).filter(|_| sub.is_afloat()),
+            half_beam_m: self.half_beam_m,
+            lead: self
+                .lead
+                .or_else(|| self.kill.map(wreck))
+                .filter(|_| sub.is_afloat()),
             look_rad: self.look_rad(sub.boat.position, world),
             is_direct: self.mouse.is_some(),
         }
@@ -200,10 +217,11 @@ impl Viewpoint {
         let sub = &session.battle.subs[self.watched];
         self.saw_a_wreck = !sub.is_afloat();
         let solution = session.battle.perception(self.watched).firing_solution();
-        let has_killed = (self.target).is_some_and(|it| session.battle.afloat(it).is_none());
-        self.kill = match self.lead.filter(|_| has_killed) {
-            Some(at) => Some((at, KILL_WATCH_TICKS)),
-            None => (self.kill).and_then(|(at, left)| Some((at, left.checked_sub(1)?))),
+        let is_sunk = |target: Target| session.battle.afloat(target).is_none();
+        self.kill = match self.target.filter(|&target| is_sunk(target)) {
+            Some(target) => Some((target, KILL_WATCH_TICKS)),
+            None => (self.kill.filter(|&(target, _)| is_sunk(target)))
+                .and_then(|(target, left)| Some((target, left.checked_sub(1)?))),
         };
         self.lead = solution.map(|(_, lead)| lead);
         let boat = &sub.boat;
@@ -278,22 +296,46 @@ impl Viewpoint {
             sub.boat.position.distance_squared(watched) < HULL_REACH_M * HULL_REACH_M
                 && sub.stats.radius_m <= BROAD_M
                 // The line stops short, or a boat that is only alongside would count.
-                && is_between(&sub.capsule(), self.position, self.position.lerp(watched, 0.75))
+                && is_between(&sub.capsule(), FINS_M, self.position, self.position.lerp(watched, 0.75))
         };
         // A torpedo passes through a friend, and so does the eye.
         let hides_the_target = || {
             let target = self.target.and_then(|target| battle.afloat(target));
             sub.team == battle.subs[self.watched].team
                 && target.is_some_and(|(_, hull, _)| {
-                    is_between(&sub.capsule(), self.position, hull.a.midpoint(hull.b))
+                    is_between(
+                        &sub.capsule(),
+                        FINS_M,
+                        self.position,
+                        hull.a.midpoint(hull.b),
+                    )
                 })
         };
         match self.mode {
+            ViewMode::Chase if id == self.watched && self.hides_an_enemy(sub, battle) => {
+                self.camera.boat_opacity.at_most(ChaseCamera::SEE_THROUGH)
+            }
             ViewMode::Chase if id == self.watched => self.camera.boat_opacity,
             ViewMode::Chase if is_in_the_way() => ChaseCamera::SEE_THROUGH,
             ViewMode::Chase | ViewMode::Bow if hides_the_target() => ChaseCamera::SEE_THROUGH,
             _ => 1.0,
         }
+    }
+
+    /// Whether the followed boat is in front of an enemy that is in the range of a fight.
+    #[inline(never)]
+    fn hides_an_enemy(&self, sub: &Sub, battle: &Battle) -> bool {
+        let to_boat = sub.boat.position - self.position;
+        let way = to_boat.normalize_or_zero();
+        battle.contacts(sub.team).iter().any(|contact| {
+            let offset = contact.position - self.position;
+            let ahead_m = offset.dot(way);
+            // The cone is only a quick first test.
+            contact.is_live
+                && ahead_m < FIGHT_M
+                && ahead_m > BEHIND_CONE * offset.length()
+                && is_between(&sub.capsule(), TOPSIDES_M, self.position, contact.position)
+        })
     }
 
     pub fn is_above_water(&self) -> bool {
@@ -330,16 +372,16 @@ impl Viewpoint {
     }
 }
 
-/// Whether a boat, with its tower and fins, hides any of a line of sight.
+/// Whether a line of sight comes within a margin of a hull.
 #[inline(never)]
-fn is_between(hull: &Capsule, eye: Vec3, point: Vec3) -> bool {
+fn is_between(hull: &Capsule, margin_m: f32, eye: Vec3, point: Vec3) -> bool {
     let line = Capsule {
         a: eye,
         b: point,
         radius: 0.0,
     };
     let (here, there) = line.nearest_points(hull);
-    here.distance(there) < hull.radius + FINS_M
+    here.distance(there) < hull.radius + margin_m
 }
 
 /// The hulls near a point that a camera must go round. A masked one would give itself away.

@@ -23,12 +23,12 @@ const EDGE_M: f32 = 6.0;
 
 /// The opacities of a boat's hull and its lamps.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Visibility {
+pub struct BoatOpacity {
     pub hull: f32,
     pub lamps: f32,
 }
 
-impl Visibility {
+impl BoatOpacity {
     pub const PLAIN: Self = Self::both(1.0);
     pub const HIDDEN: Self = Self::both(0.0);
 
@@ -148,23 +148,26 @@ mod tests {
                 .push(Sub::new(Team::Red, stats.clone(), at, 0.0));
             battle.subs[SubId(1)].is_masked = is_masked;
             battle.set_contacts(Team::Blue, |_| is_found);
-            Visibility::under_water(SubId(1), PLAYER, &battle, &world)
+            BoatOpacity::under_water(SubId(1), PLAYER, &battle, &world)
         };
         let sight_m = Battle::new(&world).detection.sight_m;
-        assert_eq!(shown(sight_m - 5.0, false, false, false), Visibility::PLAIN);
+        assert_eq!(
+            shown(sight_m - 5.0, false, false, false),
+            BoatOpacity::PLAIN
+        );
         assert_eq!(
             shown(sight_m + 5.0, false, false, false),
-            Visibility::HIDDEN
+            BoatOpacity::HIDDEN
         );
         assert_eq!(
             shown(SIGHT_ACROSS_M - 5.0, true, false, false),
-            Visibility::PLAIN
+            BoatOpacity::PLAIN
         );
         assert_eq!(
             shown(SIGHT_ACROSS_M + 5.0, true, false, false),
-            Visibility::HIDDEN
+            BoatOpacity::HIDDEN
         );
-        assert_eq!(shown(8.0, false, true, true), Visibility::HIDDEN);
+        assert_eq!(shown(8.0, false, true, true), BoatOpacity::HIDDEN);
         for far in [
             shown(sight_m + 15.0, false, true, false),
             shown(50.0, true, true, false),

@@ -14,6 +14,8 @@ use crate::sim::sea::marker_colours::GOAL;
 
 const SIDES: u8 = 40;
 const GLASS_HALF: Vec2 = Vec2::new(186.0, 138.0);
+/// The scale, with the lead's pointer over it and the figures under it. No label covers these.
+pub const EYEPIECE_SCALE: Shape = Shape::rectangle(72.0, 136.0, 256.0, 38.0);
 
 /// With `shows_lead`, a pointer shows where to aim at the ship that is nearest to the line of
 /// sight.

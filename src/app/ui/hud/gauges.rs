@@ -165,7 +165,7 @@ fn draw_fixtures(
             ("over layer", IVORY)
         };
         painter.text(
-            at(38.0, 201.0),
+            at(42.0, 201.0),
             TextStyle::new(colour.opaque()).with_backing(),
             text,
         );

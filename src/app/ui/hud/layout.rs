@@ -12,7 +12,7 @@
 //! ```
 //!
 //! Each box claims its place as it is drawn, the most important first, and one whose place is taken
-//! is left out. Markers are then drawn over the boxes, and their labels go where there is room.
+//! is left out. Enemies' markers are then drawn over the boxes, and labels go where there is room.
 
 use arrayvec::ArrayVec;
 use glam::Vec2;

@@ -111,7 +111,7 @@ impl Markers<'_> {
         let mut subjects = Subjects::new();
         self.mark_enemies(painter, &mut subjects);
         if self.camera.position.y <= 0.0 {
-            self.mark_friends(painter, &mut subjects);
+            self.mark_friends(painter, layout, &mut subjects);
         }
         for subject in &subjects {
             layout.reserve(subject.shape);
@@ -190,15 +190,18 @@ impl Markers<'_> {
         }
     }
 
-    fn mark_friends(&self, painter: &mut Painter2d, subjects: &mut Subjects) {
+    /// A friend's mark gives way to the HUD's boxes, whose letters it would spoil.
+    fn mark_friends(&self, painter: &mut Painter2d, layout: &Layout, subjects: &mut Subjects) {
         for (id, friend) in self.perception.friends() {
             let target = Target::Sub(id);
             let Some(mut shape) = self.box_of(target) else {
                 continue;
             };
             let pip = Shape::circle(shape.centre.x, shape.corner().y - 5.0, 3.5);
-            painter.fill(pip, IVORY.opaque());
-            painter.fill(pip.grown(-1.0), FRIEND.opaque());
+            if layout.is_free(pip) {
+                painter.fill(pip, IVORY.opaque());
+                painter.fill(pip.grown(-1.0), FRIEND.opaque());
+            }
             shape.centre.y -= 4.5;
             shape.half.y += 4.5;
             let distance_m = (friend.boat.position).distance(self.perception.own.boat.position);

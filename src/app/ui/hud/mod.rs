@@ -17,13 +17,15 @@ mod sight;
 mod tests;
 mod threat;
 mod timings;
+#[cfg(test)]
+mod warning_tests;
 mod warnings;
 mod welcome;
 
 pub use captions::Captions;
 pub use chat::{draw_chat, draw_chat_column};
 pub use distress::{DistressCall, draw_distress_call};
-pub use eyepiece::draw_eyepiece;
+pub use eyepiece::{EYEPIECE_SCALE, draw_eyepiece};
 pub use feed::{Feed, Party};
 pub use gauges::{draw_bearings, draw_gauges};
 pub use layout::Layout;
@@ -39,7 +41,7 @@ pub use threat::{Threat, ThreatKind};
 pub use timings::{TIMINGS, draw_timings};
 pub use warnings::{
     GLOW_PX, Helm, draw_edge_glow, draw_hint, draw_loss, draw_threat_glow, draw_threat_plate,
-    draw_threat_side, draw_troubles,
+    draw_threat_side, draw_troubles, is_behind_plate,
 };
 pub use welcome::{draw_controls_list, draw_place_name};
 

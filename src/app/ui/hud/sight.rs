@@ -7,8 +7,8 @@ use super::markers::on_screen;
 use crate::app::ui::shape::Shape;
 use crate::app::ui::{AMBER, INK, IVORY, Painter2d, blips};
 use crate::base::assets::Colour;
-use crate::base::maths::FastMinMax;
-use crate::render::StereoCamera;
+use crate::base::maths::{FastMinMax, ramp};
+use crate::render::{ChaseCamera, StereoCamera};
 use crate::sim::combat::Sub;
 use crate::sim::sea::marker_colours::GOAL;
 
@@ -19,6 +19,11 @@ const ON_TARGET_M: f32 = 3.5;
 /// The radius of a mouse's mark, which goes round the lead's ring and inside the sight.
 const AIM_PX: f32 = 8.0;
 const SIGHT: Shape = Shape::rectangle(0.0, 0.0, 37.0, 28.0);
+/// The sight keeps this far over the boat's tower. It sinks back as it leaves the boat between these
+/// distances to one side of the tower, and under it.
+const OVER_TOWER_PX: f32 = 12.0;
+const BESIDE_TOWER_PX: [f32; 2] = [24.0, 40.0];
+const UNDER_TOWER_PX: [f32; 2] = [70.0, 110.0];
 
 /// Draws the sight, and a ring at the `lead`, where a contact will be when a torpedo gets there. With
 /// one on the other the ring goes, to leave the target clear, and the sight takes its colour.
@@ -38,10 +43,11 @@ pub fn draw_sight(
         let level = forward.with_y(0.0).normalize_or(Vec3::X);
         (boat.position + level * (lead - boat.position).with_y(0.0).length()).with_y(lead.y)
     });
-    let Some(wanted) = on_screen(camera, aim) else {
+    let Some(level) = on_screen(camera, aim) else {
         return;
     };
-    // Only its bearing is the captain's job, so it may move up or down to keep clear of a box.
+    let wanted = level - Vec2::Y * lift_px(level, own, camera);
+    // Only its bearing is the captain's job, so it may move up or down to keep clear of a box too.
     let leeway = FIGHT.half.y - SIGHT.half.y;
     let clear = wanted
         .with_y((wanted.y.at_least(FIGHT.centre.y - leeway)).at_most(FIGHT.centre.y + leeway));
@@ -74,6 +80,19 @@ pub fn draw_sight(
     if scored > 0.05 {
         draw_hit_marks(painter, pixel, Colour::WHITE.with_alpha(2.0 * scored));
     }
+}
+
+/// How far the sight must rise from a pixel to be clear of the player's boat, while the camera ducks
+/// under rock or has yet to catch up with a new target.
+#[inline(never)]
+fn lift_px(sight: Vec2, own: &Sub, camera: &StereoCamera) -> f32 {
+    let tower = own.boat.position + Vec3::Y * ChaseCamera::TOWER_M;
+    on_screen(camera, tower).map_or(0.0, |tower| {
+        let way = sight - tower;
+        (way.y + OVER_TOWER_PX).at_least(0.0)
+            * ramp(way.x.abs(), BESIDE_TOWER_PX[1], BESIDE_TOWER_PX[0])
+            * ramp(way.y, UNDER_TOWER_PX[1], UNDER_TOWER_PX[0])
+    })
 }
 
 /// Marks the point that a mouse steers the boat to. An arrowhead over it means a climb, and one

@@ -1,4 +1,4 @@
-//! Tests of the HUD as a whole: where its boxes and markers lie, and what it warns of.
+//! Tests of the HUD as a whole: where its boxes and markers lie.
 
 use std::cell::RefCell;
 use std::f32::consts::FRAC_PI_2;
@@ -6,39 +6,38 @@ use std::f32::consts::FRAC_PI_2;
 use glam::Vec3;
 
 use super::layout::FIGHT;
-use super::threat::{Advice, Side};
 use super::*;
 use crate::app::ui::{ALARM, UiResources, paint_layer};
 use crate::audio::Sound;
 use crate::base::assets::RepoStorage;
-use crate::base::maths::direction;
 use crate::chat::word_filter::WordFilter;
 use crate::chat::{Audience, ChatMessage, Inbox, PlayerName, SenderRelation};
 use crate::gpu::frame::{Frame, STREAM_BYTES};
 use crate::render::{FrameBuilder, GpuResources, StereoCamera, Vertex2d};
 use crate::sim::DialogueLine;
 use crate::sim::combat::{
-    Battle, BattleEvent, Bearing, BearingKind, Cause, PLAYER, Sub, SubId, Target, Team, Torpedo,
+    Battle, BattleEvent, Bearing, BearingKind, Cause, PLAYER, Ship, ShipKind, Sub, SubId, Target,
+    Team, Torpedo,
 };
 use crate::sim::loadout::BoatClass;
 use crate::sim::match_rules::{MatchMode, Scoreboard};
 use crate::sim::mission::ObjectiveView;
-use crate::sim::sea::{Controls, World};
+use crate::sim::sea::World;
 
 const WIDEST_NAME: &str = "WWWWWWWWWWWW";
-const START: Vec3 = Vec3::new(300.0, -12.0, 300.0);
-const ENEMY_BOAT: SubId = SubId(1);
+pub(super) const START: Vec3 = Vec3::new(300.0, -12.0, 300.0);
+pub(super) const ENEMY_BOAT: SubId = SubId(1);
 
 fn ui() -> UiResources {
     UiResources::load(&RepoStorage, &mut GpuResources::default()).unwrap()
 }
 
-fn open_sea() -> World {
+pub(super) fn open_sea() -> World {
     World::load(&RepoStorage, "roads").unwrap()
 }
 
 /// The player at [`START`], facing north, and enemies at some offsets, all of them found.
-fn battle_with(world: &World, offsets: &[Vec3]) -> Battle {
+pub(super) fn battle_with(world: &World, offsets: &[Vec3]) -> Battle {
     let stats = BoatClass::load(&RepoStorage, "dabchick").unwrap().stats();
     let mut battle = Battle::new(world);
     battle
@@ -178,19 +177,19 @@ impl<'a> Sheet<'a> {
     }
 }
 
-fn threat_in(battle: &Battle, last: Option<Threat>, world: &World) -> Option<Threat> {
+pub(super) fn threat_in(battle: &Battle, last: Option<Threat>, world: &World) -> Option<Threat> {
     let perception = battle.perception(PLAYER);
     Threat::next(last, perception, perception.lock_direction(), None, world)
 }
 
 /// Fires a torpedo at the player, from an offset.
-fn shoot(battle: &mut Battle, offset: Vec3, heading: Vec3, target: Option<Target>) {
+pub(super) fn shoot(battle: &mut Battle, offset: Vec3, heading: Vec3, target: Option<Target>) {
     let sub = &battle.subs[ENEMY_BOAT];
     let torpedo = Torpedo::launch(ENEMY_BOAT, sub, START + offset, heading, target);
     battle.torpedoes.push(torpedo);
 }
 
-const FAR_OFF: [Vec3; 1] = [Vec3::new(200.0, 0.0, 0.0)];
+pub(super) const FAR_OFF: [Vec3; 1] = [Vec3::new(200.0, 0.0, 0.0)];
 
 #[test]
 fn in_a_mission_no_box_lies_on_another_or_on_the_sight() {
@@ -224,7 +223,7 @@ fn in_a_mission_no_box_lies_on_another_or_on_the_sight() {
         });
         if is_threatened {
             sheet.add("threat", |it, layout| {
-                draw_threat_plate(it, layout, &threat, Helm::UpClimbs)
+                draw_threat_plate(it, layout, &threat, Helm::UpClimbs, false)
             });
         } else {
             let notice = HudNotice::new("Lower the periscope first, with {periscope}");
@@ -257,7 +256,7 @@ fn a_hit_with_a_warning_up_and_the_radio_speaking_takes_under_half_a_screen_of_f
         draw_radio(it, layout, (&line, 400), TOP_SIZE.y)
     });
     sheet.add("threat", |it, layout| {
-        draw_threat_plate(it, layout, &threat, Helm::UpClimbs)
+        draw_threat_plate(it, layout, &threat, Helm::UpClimbs, false)
     });
     (sheet.pieces).push((
         "glow",
@@ -393,99 +392,61 @@ fn a_goal_under_a_box_is_pointed_at_from_outside_it() {
 }
 
 #[test]
-fn a_torpedo_on_course_is_warned_of_from_each_side_and_one_that_will_miss_is_not() {
-    let world = open_sea();
-    let sides = [
-        (Vec3::NEG_Z, Side::Ahead),
-        (Vec3::Z, Side::Astern),
-        (Vec3::NEG_X, Side::Port),
-        (Vec3::X, Side::Starboard),
-        (Vec3::Y, Side::Above),
-        (Vec3::NEG_Y, Side::Below),
-    ];
-    for (way, side) in sides {
-        let seen = |heading: Vec3, target| {
-            let mut battle = battle_with(&world, &FAR_OFF);
-            shoot(&mut battle, way * 60.0, heading.normalize(), target);
-            threat_in(&battle, None, &world).map(|it| (it.kind, it.side))
-        };
-        let wide = way.any_orthonormal_vector() * 0.3 - way;
-        assert_eq!(seen(-way, None), Some((ThreatKind::Torpedo, side)));
-        assert_eq!([seen(wide, None), seen(way, None)], [None; 2]);
-        assert_eq!(
-            seen(wide, Some(Target::Sub(PLAYER))),
-            Some((ThreatKind::Homing, side))
-        );
+fn the_sight_is_never_drawn_on_the_players_boat() {
+    let (ui, world) = (ui(), open_sea());
+    let battle = battle_with(&world, &[]);
+    let camera = &camera();
+    let [tower, keel] = [2.9, -1.3].map(|y| camera.project(START + Vec3::Y * y - camera.position));
+    let boat = Shape::rectangle(tower.x - 18.0, tower.y, 36.0, keel.y - tower.y);
+    for drop_m in [0.0, 3.0, 6.0, 10.0, 14.0] {
+        let lead = Some(START + Vec3::new(0.0, -drop_m, -40.0));
+        let drawn = quads(&ui, |painter| {
+            let own = &battle.subs[PLAYER];
+            draw_sight(painter, &mut Layout::default(), own, camera, lead, 0.0)
+        });
+        assert!(!drawn.is_empty() && !drawn.iter().any(|quad| overlap(quad, &boat)));
     }
 }
 
 #[test]
-fn doing_as_a_warning_says_within_half_a_second_makes_a_torpedo_from_60_m_miss() {
-    let world = open_sea();
-    for (bearing_rad, is_homing) in [(0.0, false), (1.5, false), (3.0, false), (-2.0, true)] {
-        let is_hit = |obeys: bool| {
-            let mut battle = battle_with(&world, &FAR_OFF);
-            let way = direction(bearing_rad, 0.0);
-            shoot(
-                &mut battle,
-                way * 60.0,
-                -way,
-                is_homing.then_some(Target::Sub(PLAYER)),
-            );
-            let mut threat = None;
-            for _ in 0..300 {
-                threat = threat_in(&battle, threat, &world);
-                let heeded = threat.filter(|it| obeys && it.age_ticks >= 30);
-                let controls = match heeded.map(|it| it.advice) {
-                    Some(Advice::Climb) => Controls {
-                        ballast: 1.0,
-                        ..Controls::default()
-                    },
-                    Some(Advice::Dive) => Controls {
-                        ballast: -1.0,
-                        ..Controls::default()
-                    },
-                    Some(Advice::Mask) => Controls {
-                        toggle_mask: !battle.subs[PLAYER].is_masked,
-                        ..Controls::default()
-                    },
-                    _ => Controls::default(),
-                };
-                battle.set_controls(PLAYER, controls);
-                battle.step(&world);
-            }
-            battle.subs[PLAYER].health() < 1.0
-        };
-        assert_eq!(
-            [is_hit(false), is_hit(true)],
-            [true, false],
-            "{bearing_rad}"
-        );
+fn the_periscopes_pointer_and_figures_lie_where_labels_are_kept_out() {
+    let (ui, world) = (ui(), open_sea());
+    let drawn = |ships: &[Vec2]| {
+        let mut battle = battle_with(&world, &[]);
+        battle.subs[PLAYER].boat.position.y = -2.0;
+        battle.subs[PLAYER].controls.periscope = Some(0.0);
+        let ship = |at: &Vec2| Ship::new(ShipKind::Freighter, Team::Red, vec![*at], 0.0, &world);
+        ships.iter().for_each(|at| _ = battle.ships.push(ship(at)));
+        (0..60).for_each(|_| battle.step(&world));
+        quads(&ui, |it| {
+            draw_eyepiece(it, battle.perception(PLAYER), &camera(), 1.0, true)
+        })
+    };
+    let glass = drawn(&[]);
+    for east_m in [-70.0, 0.0, 70.0] {
+        let mut marks = drawn(&[Vec2::new(START.x + east_m, START.z - 160.0)]);
+        marks.retain(|quad| !glass.contains(quad));
+        let reach = |quad: &Shape| (quad.centre - EYEPIECE_SCALE.centre).abs() + quad.half;
+        let is_inside = |quad: &Shape| reach(quad).cmple(EYEPIECE_SCALE.half).all();
+        assert!(marks.len() > 3 && marks.iter().all(is_inside), "{marks:?}");
     }
 }
 
 #[test]
-fn advice_is_what_the_boat_can_do() {
-    let world = open_sea();
-    let advice = |target, change: fn(&mut Sub)| {
-        let mut battle = battle_with(&world, &FAR_OFF);
-        change(&mut battle.subs[PLAYER]);
-        let offset = battle.subs[PLAYER].boat.position - START + Vec3::X * 40.0;
-        shoot(&mut battle, offset, Vec3::NEG_X, target);
-        threat_in(&battle, None, &world).unwrap().advice
+fn a_friends_mark_is_left_off_a_box() {
+    let (ui, world) = (ui(), open_sea());
+    let mut battle = battle_with(&world, &[Vec3::new(0.0, 20.0, -50.0)]);
+    battle.subs[ENEMY_BOAT].team = Team::Blue;
+    battle.set_contacts(Team::Blue, |_| true);
+    let markers = Markers {
+        battle: &battle,
+        perception: battle.perception(PLAYER),
+        camera: &camera(),
+        goal: None,
+        name: &|_| None,
     };
-    let homing = Some(Target::Sub(PLAYER));
-    assert_eq!(advice(homing, |_| {}), Advice::Mask);
-    assert_eq!(advice(homing, |it| it.air_s = 1.0), Advice::FindCover);
-    let over_the_layer = |it: &mut Sub| {
-        it.air_s = 1.0;
-        it.boat.position.y = open_sea().halocline_y().unwrap() + 3.0;
-    };
-    assert_eq!(advice(homing, over_the_layer), Advice::DiveThroughLayer);
-    assert_eq!(advice(None, |it| it.boat.position.y = -3.0), Advice::Dive);
-    assert_eq!(advice(None, |it| it.boat.velocity.y = -1.0), Advice::Climb);
-    assert_eq!(
-        advice(None, |it| it.periscope = Some(0.0)),
-        Advice::LowerPeriscope
-    );
+    let layout = &mut Layout::default();
+    assert!(!quads(&ui, |it| markers.draw(it, &mut Layout::default())).is_empty());
+    layout.reserve(layout::HEADLINE);
+    assert!(quads(&ui, |it| markers.draw(it, layout)).is_empty());
 }

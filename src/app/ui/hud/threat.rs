@@ -13,9 +13,15 @@ const NEAR_MISS_M: f32 = 3.0;
 const LOOK_AHEAD_S: f32 = 4.0;
 /// A depth charge this near, seen from above, is warned of.
 const CHARGE_NEAR_M: f32 = 25.0;
-/// A laid mine is warned of from this near, if the boat will pass within that of it.
-const MINE_NEAR_M: f32 = 36.0;
-const MINE_PASS_M: f32 = 17.0;
+/// A laid mine is warned of as soon as it is seen, if the boat will pass within this of it.
+const LAID_MINE_PASS_M: f32 = 17.0;
+/// Moored ones have a short reach and lie in fields, so they are warned of only this long before a
+/// boat would pass within the second.
+const MOORED_MINE_S: f32 = 3.0;
+const MOORED_MINE_PASS_M: f32 = 5.5;
+/// A mine is best shot if it is this far ahead, and within the second of the line of fire.
+const SAFE_SHOT_M: f32 = 22.0;
+const SHOT_PASS_M: f32 = 2.5;
 /// A dodge needs this much water over or under the boat.
 const DODGE_ROOM_M: f32 = 6.0;
 /// What is steeper than this sine, 40 degrees, is above or below.
@@ -75,6 +81,9 @@ pub enum Advice {
     LowerPeriscope,
     Run,
     LeaveTheLine,
+    Shoot,
+    TurnToPort,
+    TurnToStarboard,
     ClimbThroughLayer,
     DiveThroughLayer,
 }
@@ -130,10 +139,11 @@ impl Threat {
             (ThreatKind::Homing | ThreatKind::Lock, _) => escape(own, world),
             (ThreatKind::Charges, _) => Advice::Run,
             _ if own.periscope.is_some() => Advice::LowerPeriscope,
-            (
-                ThreatKind::Special(SpecialAttack::Ram | SpecialAttack::Inhale) | ThreatKind::Mine,
-                _,
-            ) => Advice::LeaveTheLine,
+            (ThreatKind::Special(SpecialAttack::Ram | SpecialAttack::Inhale), _) => {
+                Advice::LeaveTheLine
+            }
+            (ThreatKind::Mine, _) if can_shoot(offset, perception) => Advice::Shoot,
+            (ThreatKind::Mine, last) => turn_from(offset, own, last),
             (ThreatKind::Special(_), _) => match world.halocline_y() {
                 Some(y) if own.boat.position.y < y => Advice::ClimbThroughLayer,
                 Some(_) => Advice::DiveThroughLayer,
@@ -188,9 +198,17 @@ fn most_urgent(
         return Some((ThreatKind::Torpedo, offset));
     }
     let mines = (perception.laid_mines())
-        .filter(|mine| mine.team != own.team && is_in_the_way(mine, own))
-        .map(|mine| mine.position - here);
-    if let Some(offset) = mines.min_by(nearer) {
+        .filter(|mine| mine.team != own.team)
+        .map(|mine| (mine.position - here, own.boat.velocity - mine.velocity))
+        .filter(|&(offset, closing)| {
+            is_in_the_way(offset, closing, LaidMine::SEEN_M, LAID_MINE_PASS_M)
+        })
+        .map(|(offset, _)| offset);
+    let moored = (perception.mines().map(|mine| mine.position - here)).filter(|&offset| {
+        let range_m = own.stats.length_m + own.boat.velocity.length() * MOORED_MINE_S;
+        is_in_the_way(offset, own.boat.velocity, range_m, MOORED_MINE_PASS_M)
+    });
+    if let Some(offset) = mines.chain(moored).min_by(nearer) {
         return Some((ThreatKind::Mine, offset));
     }
     if let Some(way) = lock {
@@ -216,14 +234,47 @@ fn is_on_course(torpedo: &Torpedo, own: &Sub) -> bool {
         && passing.distance(nearest) < hull.radius + NEAR_MISS_M
 }
 
-/// Whether a boat and a laid mine are closing, and will pass near enough to set it off.
+/// Whether a mine at an offset is in range and closing, and will pass within `pass_m`.
 #[inline(never)]
-fn is_in_the_way(mine: &LaidMine, own: &Sub) -> bool {
-    let offset = mine.position - own.boat.position;
-    let closing = own.boat.velocity - mine.velocity;
-    offset.length() < MINE_NEAR_M
+fn is_in_the_way(offset: Vec3, closing: Vec3, range_m: f32, pass_m: f32) -> bool {
+    offset.length() < range_m
         && closing.dot(offset) > offset.length()
-        && offset.reject_from(closing).length() < MINE_PASS_M
+        && offset.reject_from(closing).length() < pass_m
+}
+
+/// Whether a torpedo would set off a mine, and from far enough. One that creeps can't be steered
+/// round, so it is worth turning to.
+fn can_shoot(offset: Vec3, perception: Perception) -> bool {
+    let own = perception.own;
+    let ahead = own.boat.forward();
+    let creeps = (perception.laid_mines())
+        .any(|mine| mine.position - own.boat.position == offset && mine.velocity.dot(offset) < 0.0);
+    let pass_m = if creeps {
+        LAID_MINE_PASS_M
+    } else {
+        SHOT_PASS_M
+    };
+    own.reload_ticks.contains(&0)
+        && !own.is_masked
+        && offset.dot(ahead) > SAFE_SHOT_M
+        && offset.reject_from(ahead).length() < pass_m
+ && (offset.y - ahead.y * offset.length()).abs() < SHOT_PASS_M
+        // The crew would set the torpedo for that contact's depth.
+        && perception.firing_solution().is_none()
+}
+
+/// The shorter way round a mine. For one that is nearly dead ahead it keeps to its last advice.
+fn turn_from(offset: Vec3, own: &Sub, last: Option<Advice>) -> Advice {
+    let starboard_m = offset.dot(own.boat.forward().cross(Vec3::Y));
+    match last {
+        Some(turn @ (Advice::TurnToPort | Advice::TurnToStarboard))
+            if starboard_m.abs() < own.stats.radius_m =>
+        {
+            turn
+        }
+        _ if starboard_m > 0.0 => Advice::TurnToPort,
+        _ => Advice::TurnToStarboard,
+    }
 }
 
 /// The way out of a lock for a boat that can't mask. The halocline breaks one too.

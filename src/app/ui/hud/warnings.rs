@@ -25,6 +25,8 @@ const ARROW_CENTRE: Vec2 = Vec2::new(MIDDLE, FIGHT.centre.y - 11.0);
 /// Under three beats a second, which is safe for eyes that flashes trouble.
 const PULSE_TICKS: u32 = 24;
 const PLATE: Colour = Colour::hex(0x70081c);
+const PLATE_ALPHA: f32 = 0.85;
+const FAINT_ALPHA: f32 = 0.25;
 
 /// Tints the screen's two sides to a depth, by a share from 0 to 1. Returns whether that shows.
 #[inline(always)]
@@ -66,48 +68,68 @@ fn advice_text(advice: Advice, helm: Helm) -> &'static str {
         (Advice::Dive, Helm::UpDives) => "Dive! {up}",
         (Advice::LowerPeriscope, _) => "Lower the periscope with {periscope}, and dive",
         (Advice::LeaveTheLine, _) => "Turn aside, at full speed!",
+        (Advice::Shoot, _) => "Shoot it with {fire}",
+        (Advice::TurnToPort, _) => "Turn left, hard!",
+        (Advice::TurnToStarboard, _) => "Turn right, hard!",
         (Advice::ClimbThroughLayer, _) => "Climb above the layer!",
         (Advice::DiveThroughLayer, _) => "Dive below the layer!",
         (Advice::Run, _) => "Move clear: {faster} for speed",
     }
 }
 
-/// Names a threat and its side in large letters, and says what to do.
+/// Whether a point of the world would be behind a warning's plate.
+pub fn is_behind_plate(camera: &StereoCamera, at: Vec3) -> bool {
+    on_screen(camera, at).is_some_and(|pixel| HEADLINE.grown(4.0).contains(pixel))
+}
+
+/// Names a threat and its side in large letters, and says what to do. Its plate `is_faint` while the
+/// player's target is behind it.
 #[inline(never)]
 pub fn draw_threat_plate(
     painter: &mut Painter2d,
     layout: &mut Layout,
     threat: &Threat,
     helm: Helm,
+    is_faint: bool,
 ) {
     layout.reserve(HEADLINE);
-    let key = (threat.kind, threat.side, advice_text(threat.advice, helm));
-    painter.layer(Layer::Notice, &key, |painter, &(kind, side, advice)| {
-        let what = match kind {
-            ThreatKind::Homing => "HOMING",
-            ThreatKind::Torpedo => "TORPEDO",
-            ThreatKind::Lock => "LOCK",
-            ThreatKind::Mine => "MINE",
-            ThreatKind::Ram | ThreatKind::Special(SpecialAttack::Ram) => "RAM",
-            ThreatKind::Special(SpecialAttack::Inhale) => "INTAKE",
-            ThreatKind::Special(SpecialAttack::Salvo) => "SALVO",
-            // It comes from no one side.
-            ThreatKind::Special(SpecialAttack::Barrage) => {
-                return draw_plate(painter, PLATE, &"BARRAGE", &advice);
-            }
-            ThreatKind::Charges => "CHARGES",
-        };
-        let side = match side {
-            Side::Ahead => "AHEAD",
-            Side::Astern => "ASTERN",
-            Side::Port => "TO PORT",
-            Side::Starboard => "STARBOARD",
-            Side::Above => "ABOVE",
-            Side::Below => "BELOW",
-        };
-        let line = painter.ui.name_controls(advice);
-        draw_plate(painter, PLATE, &format_args!("{what} {side}"), &line);
-    });
+    let key = (
+        threat.kind,
+        threat.side,
+        advice_text(threat.advice, helm),
+        is_faint,
+    );
+    painter.layer(
+        Layer::Notice,
+        &key,
+        |painter, &(kind, side, advice, is_faint)| {
+            let backing = PLATE.with_alpha(if is_faint { FAINT_ALPHA } else { PLATE_ALPHA });
+            let what = match kind {
+                ThreatKind::Homing => "HOMING",
+                ThreatKind::Torpedo => "TORPEDO",
+                ThreatKind::Lock => "LOCK",
+                ThreatKind::Mine => "MINE",
+                ThreatKind::Ram | ThreatKind::Special(SpecialAttack::Ram) => "RAM",
+                ThreatKind::Special(SpecialAttack::Inhale) => "INTAKE",
+                ThreatKind::Special(SpecialAttack::Salvo) => "SALVO",
+                // It comes from no one side.
+                ThreatKind::Special(SpecialAttack::Barrage) => {
+                    return draw_plate(painter, backing, &"BARRAGE", &advice);
+                }
+                ThreatKind::Charges => "CHARGES",
+            };
+            let side = match side {
+                Side::Ahead => "AHEAD",
+                Side::Astern => "ASTERN",
+                Side::Port => "TO PORT",
+                Side::Starboard => "STARBOARD",
+                Side::Above => "ABOVE",
+                Side::Below => "BELOW",
+            };
+            let line = painter.ui.name_controls(advice);
+            draw_plate(painter, backing, &format_args!("{what} {side}"), &line);
+        },
+    );
 }
 
 /// Says what has sunk the boat, and counts down to any new one.
@@ -129,17 +151,17 @@ pub fn draw_loss(
             (Some((cause, owner)), None) => write!(out, "by {}", cause.phrase(owner)),
             (None, _) => Ok(()),
         });
-        draw_plate(painter, INK, &title, &line);
+        draw_plate(painter, INK.with_alpha(PLATE_ALPHA), &title, &line);
     });
 }
 
-fn draw_plate(painter: &mut Painter2d, colour: Colour, title: &dyn Display, line: &dyn Display) {
+fn draw_plate(painter: &mut Painter2d, backing: [u8; 4], title: &dyn Display, line: &dyn Display) {
     let line_width = painter.width(line);
     let width = (2.0 * painter.width(title)).at_least(line_width) + 14.0;
     let height = if line_width > 0.0 { 33.0 } else { 22.0 };
     let [left, top] = [MIDDLE - width / 2.0, HEADLINE.corner().y + 1.0];
     let plate = Shape::rectangle(left, top, width, height);
-    painter.fill(plate, colour.with_alpha(0.85));
+    painter.fill(plate, backing);
     for edge in [left, left + width - 3.0] {
         painter.fill(Shape::rectangle(edge, top, 3.0, height), ALARM.opaque());
     }
