@@ -48,7 +48,7 @@ fn every_difference_alters_forty_pixels_by_night_from_where_a_player_can_stand()
 }
 
 #[test]
-fn in_an_unchanged_room_nothing_is_drawn_in_another_colour_by_night() {
+fn in_an_unchanged_room_nothing_is_drawn_in_another_colour_by_night_or_in_the_memory() {
     let mut rig = rig_for_content(DECKS[0]);
     let mut shifted = Vec::new();
     for kind in kinds_of_room() {
@@ -64,21 +64,31 @@ fn in_an_unchanged_room_nothing_is_drawn_in_another_colour_by_night() {
             ([0.3, 0.0, 2.2], [-0.3, 1.2, -2.8]),
             ([0.3, 0.0, -2.2], [-0.3, 1.2, 2.8]),
         ];
-        let [days, nights] = [PaletteKind::Day, PaletteKind::Night].map(|palette| {
-            rig.build(&floor, palette);
+        let draw = |rig: &mut InteriorRig, layout, memory| {
             views.map(|(eye, target)| {
-                let shot = InteriorShot::new(place(eye).xz(), place(target));
-                rig.render(&floor, &layout, &shot)
+                let shot = InteriorShot {
+                    memory,
+                    ..InteriorShot::new(place(eye).xz(), place(target))
+                };
+                rig.render(&floor, layout, &shot)
             })
-        });
-        for (day, night) in days.iter().zip(&nights) {
+        };
+        rig.build(&floor, PaletteKind::Day);
+        let days = draw(&mut rig, &layout, 0.0);
+        rig.build(&floor, PaletteKind::Night);
+        let nights = draw(&mut rig, &layout, 0.0);
+        let [memories, present] = [1.0, 0.0].map(|it| draw(&mut rig, floor.day_layout(), it));
+        // The whole memory is faded, so only its hues must agree with the night's.
+        let remembered = memories.iter().zip(&present).map(|it| (it, f32::MAX));
+        let inspected = days.iter().zip(&nights).map(|it| (it, MAX_GAIN));
+        for ((day, night), max_gain) in inspected.chain(remembered) {
             let mut pairs = BTreeMap::new();
             for pair in (day.rgb.as_chunks().0.iter()).zip(night.rgb.as_chunks().0) {
                 *pairs.entry(pair).or_insert(0) += 1;
             }
             for ((&day, &night), pixels) in pairs.into_iter().filter(|it| it.1 >= MIN_PIXELS) {
                 let [hue_deg, gain] = [hue_shift_deg, saturation_gain].map(|it| it(day, night));
-                if hue_deg as u32 > MAX_SHIFT_DEG && !is_slate(night) || gain > MAX_GAIN {
+                if hue_deg as u32 > MAX_SHIFT_DEG && !is_slate(night) || gain > max_gain {
                     shifted.push(format!(
                         "{kind}: {pixels} pixels, {day:02x?} to {night:02x?}, {hue_deg:.0} degrees, {gain:.3}"
                     ));

@@ -200,7 +200,7 @@ pub fn indoor_colour(kind: PaletteKind, colour: Colour, light: Vec2) -> Colour {
     // takes on blue, or it would turn green or mauve.
     let (warm, cool, shadow, [by_lamps, strong, pale]) = match kind {
         PaletteKind::Night => (0xfff2dc, 0x8494c0, 0x080c20, [0.0, 0.2, 0.8]),
-        PaletteKind::Memory => (0xffe8c4, 0xf0ecd8, 0x302420, [0.3, 0.35, 0.5]),
+        PaletteKind::Memory => (0xfff4e8, 0xf0eee8, 0x302420, [0.2, 0.25, 0.5]),
         PaletteKind::Day | PaletteKind::Cutscene => (0xfff2d8, 0xc8ecf8, 0x140e20, [0.0, 0.1, 0.1]),
     };
     let [red, green, blue] = colour.0.to_array();

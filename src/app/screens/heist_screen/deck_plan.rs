@@ -40,6 +40,12 @@ fn shape(floor: &Floor, bounds: Aabb2) -> Shape {
     }
 }
 
+/// The way on the screen from a room's middle to its hull. Its name goes that way, clear of a player
+/// who stands in its door, and its mark the other.
+fn to_hull(inside: Shape) -> Vec2 {
+    Vec2::Y * (inside.centre.y - GLASS.centre.y).signum()
+}
+
 /// The room under a pixel.
 pub fn room_at(floor: &Floor, touched: Vec2) -> Option<RoomId> {
     floor
@@ -253,7 +259,11 @@ fn draw_rooms(painter: &mut Painter2d, rooms: &Rooms) {
             painter.fill(inside, colour.with_alpha(alpha));
         } else if mark == RoomMark::Blank {
             let style = text_style(AMBER).centred();
-            painter.text(inside.centre + Vec2::Y * 7.0, style, '?');
+            painter.text(
+                inside.centre - to_hull(inside) * 11.0 - Vec2::Y * 4.0,
+                style,
+                '?',
+            );
         }
         let style = text_style(if mark == RoomMark::Unchanged {
             DIM
@@ -261,17 +271,15 @@ fn draw_rooms(painter: &mut Painter2d, rooms: &Rooms) {
             IVORY
         })
         .centred();
-        for (row, line) in (0u8..2).zip(
-            painter
-                .ui
-                .font()
-                .wrap(&room.kind.name, 2.0 * inside.half.x - 2.0),
-        ) {
-            painter.text(
-                inside.centre + Vec2::Y * (f32::from(row) * 10.0 - 21.0),
-                style,
-                line,
-            );
+        let font = painter.ui.font();
+        let lines = || {
+            font.wrap(&room.kind.name, 2.0 * inside.half.x - 2.0)
+                .take(2)
+        };
+        let half_px = 5.0 * lines().count() as f32;
+        let top = inside.centre + to_hull(inside) * (22.0 - half_px) + Vec2::Y * (1.0 - half_px);
+        for (row, line) in (0u8..).zip(lines()) {
+            painter.text(top + Vec2::Y * f32::from(row) * 10.0, style, line);
         }
     }
     floor
@@ -303,7 +311,8 @@ fn draw_doors_and_icons(painter: &mut Painter2d, art: &MenuArt, floor_state: &Fl
         );
     }
     for (room, mark) in floor.rooms.iter().zip(*floor_state.marks) {
-        let centre = pixel(floor, room.bounds.centre()) + Vec2::Y * 11.0;
+        let inside = shape(floor, room.bounds);
+        let centre = inside.centre - to_hull(inside) * 11.0;
         match mark {
             RoomMark::Blank => {}
             RoomMark::Unchanged => art.draw_icon(painter, Icon::Cross, centre, DIM.opaque()),

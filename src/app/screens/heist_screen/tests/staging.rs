@@ -67,7 +67,8 @@ fn in_every_heist_the_wink_the_spanner_the_lock_and_the_prize_are_shown_to_one_w
         assert!(rig.shows(rig.goal()) && rig.stage().lid.open == 0.0);
         let heading = ["HATCH LOCK", "STRONGBOX LOCK"][usize::from(has_prize)];
         assert!(rig.is_headed(heading) && !rig.is_headed("PRACTICE"));
-        rig.key(&rig.floor_state().tapper.revealed().to_owned());
+        let code = rig.floor_state().tapper.revealed().to_owned();
+        rig.key(&code);
         rig.wait(70);
         assert!(rig.shows(rig.goal()) && rig.stage().lid.open == 1.0);
 
