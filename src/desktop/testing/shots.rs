@@ -6,7 +6,7 @@ use std::fmt;
 use glam::Vec2;
 
 use super::{difference, pixel};
-use crate::app::game::testing::posing;
+use crate::app::game::testing::{posing, probe};
 use crate::app::options::Options;
 use crate::base::maths::{FastMinMax, TICKS_PER_SECOND};
 use crate::desktop::runner::Runner;
@@ -162,15 +162,19 @@ fn measure(runner: &mut Runner, map: &'static str, boat: &'static str, target: S
     let [own, at] = [PLAYER, target].map(|id| screen.session.battle.subs[id].boat.position);
     let camera = screen.camera(0.0);
     let spot = camera.project(at - camera.position);
-    let [picture, no_target, neither] = [None, Some(target), Some(PLAYER)].map(|hidden| {
+    let mut draw = |hidden: Option<SubId>, has_blur: bool| {
         if let Some(id) = hidden {
             posing::sea_screen(&mut runner.game).unwrap().hide_boat(id);
         }
+        probe::profile_mut(&mut runner.game).settings.dof = has_blur;
         runner.draw().unwrap();
         EYES.map(|eye| runner.pica.screenshot(eye))
-    });
+    };
+    let [picture, no_target] = [None, Some(target)].map(|hidden| draw(hidden, true));
+    // The blur takes the fill that a boat's beams leave, so it would change with the boat.
+    let [own_alone, neither] = [None, Some(PLAYER)].map(|hidden| draw(hidden, false));
     let own_shares = [0, 1].map(|eye| {
-        let middle = changes_within(&no_target[eye], &neither[eye], TOP_SIZE / 2.0, MIDDLE_HALF);
+        let middle = changes_within(&own_alone[eye], &neither[eye], TOP_SIZE / 2.0, MIDDLE_HALF);
         middle.iter().filter(|&&change| change > 0).count() as f32 / middle.len() as f32
     });
     let target = Prominence::of(&picture, &no_target, spot);

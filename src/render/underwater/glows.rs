@@ -21,9 +21,10 @@ const BEAM_SPREAD: f32 = 0.22;
 /// A boat has two, which are toed out and dipped by these slopes, clear of its sight.
 const BEAM_TOE: f32 = 0.42;
 const BEAM_DIP: f32 = 0.15;
-/// The middle of the screen, where the player aims. The glows of a boat that is nearer than the
+/// The middle of the screen, where the player aims, for either eye.
+/// The glows of a boat that is nearer than the
 /// first distance shrink to keep out of it, and from the second they do not.
-const SIGHT_HALF_PX: Vec2 = Vec2::new(31.0, 41.0);
+const SIGHT_HALF_PX: Vec2 = Vec2::new(37.0, 41.0);
 const NEAR_BOAT_M: [f32; 2] = [32.0, 42.0];
 pub(super) const BEAM_COLOUR: Colour = Colour::hex(0xfff0c8);
 

@@ -11,6 +11,8 @@ use crate::render::StereoCamera;
 const LEAST_SCREENS: f32 = 2.35;
 /// A roof's folds and stalactites lie behind one another.
 const ROOF_SCREENS: f32 = 0.4;
+/// The walls of a dark trench lie behind one another too, and behind its layer.
+const DARK_SCREENS: f32 = 0.15;
 /// What the panels of the results take, beyond a HUD.
 const RESULTS_SCREENS: f32 = 1.0;
 /// Solids count within this of a point that is as far ahead of the eye.
@@ -33,6 +35,7 @@ pub fn estimate(camera: &StereoCamera, view: &SeaView, has_menu: bool) -> f32 {
     LEAST_SCREENS
         + if has_results { RESULTS_SCREENS } else { 0.0 }
         + view.world.roof.as_ref().map_or(0.0, |_| ROOF_SCREENS)
+        + view.world.map.water.dark.map_or(0.0, |_| DARK_SCREENS)
         + (solids * SOLID_SHARE).at_most(MOST_SOLID_SCREENS)
         + boats * BOAT_FACTOR
 }
