@@ -416,7 +416,7 @@ fn the_periscopes_pointer_and_figures_lie_where_labels_are_kept_out() {
         battle.subs[PLAYER].boat.position.y = -2.0;
         battle.subs[PLAYER].controls.periscope = Some(0.0);
         let ship = |at: &Vec2| Ship::new(ShipKind::Freighter, Team::Red, vec![*at], 0.0, &world);
-        ships.iter().for_each(|at| _ = battle.ships.push(ship(at)));
+        ships.iter().for_each(|at| battle.ships.push(ship(at)));
         (0..60).for_each(|_| battle.step(&world));
         quads(&ui, |it| {
             draw_eyepiece(it, battle.perception(PLAYER), &camera(), 1.0, true)
