@@ -64,6 +64,7 @@ fn sweep_the_layer_is_a_floor_or_a_ceiling_on_the_other_maps() {
         ("ice", [195.0, 305.0]),
         ("vents", [84.0, 190.0]),
         ("graveyard", [114.0, 270.0]),
+        ("trench", [180.0, 195.0]),
     ] {
         assert_the_layer_is_a_floor_or_a_ceiling(map, spot);
     }
