@@ -18,9 +18,11 @@ use crate::base::maths::{FastMinMax, cycle_phase, rotation, unit_vector};
 use crate::render::mesh::{GpuMesh, Mesh, STEPS_PER_M, model_matrix};
 use crate::render::{DrawState, FrameBuilder, GpuResources, shapes};
 
-/// Rounding makes up to six times the triangles, and the outline doubles that. A model with more than
-/// the first figure is not rounded, and one with more than the second has no outline.
-const MAX_ROUNDED_TRIANGLES: usize = 900;
+/// A model is rounded only if it has no more triangles than these, before and after. Rounding makes up
+/// to eight times as many, and rivets and the outline more than double that.
+const MAX_TRIANGLES_BEFORE_ROUNDING: usize = 900;
+const MAX_TRIANGLES_AFTER_ROUNDING: usize = 3600;
+/// A larger model has no outline.
 const MAX_OUTLINED_TRIANGLES: usize = 2000;
 /// Parts are built until a tick of loading has made so many triangles.
 const TRIANGLES_PER_TICK: usize = 500;
@@ -55,7 +57,8 @@ struct Inked {
 #[derive(Debug)]
 pub struct BoatBuilder {
     waiting: Vec<ModelPart>,
-    model_triangles: usize,
+    is_rounded: bool,
+    is_outlined: bool,
     /// Makes the boat as large as its anchorage has room for.
     scale: f32,
     hull: Inked,
@@ -67,8 +70,11 @@ impl BoatBuilder {
     pub fn new(model: Model) -> Self {
         let (centre, half) = shapes::model(&model).bounds();
         let reach = (centre.abs() + half).max(Vec3::splat(0.01));
+        let rounded_triangles = (model.parts.iter()).map(|part| rounded(part.clone()).triangles());
         Self {
-            model_triangles: model.triangles(),
+            is_rounded: model.triangles() <= MAX_TRIANGLES_BEFORE_ROUNDING
+                && rounded_triangles.sum::<usize>() <= MAX_TRIANGLES_AFTER_ROUNDING,
+            is_outlined: model.triangles() <= MAX_OUTLINED_TRIANGLES,
             waiting: model.parts,
             scale: (Anchorage::ROOM_M / reach).min_element(),
             hull: Inked::default(),
@@ -97,7 +103,7 @@ impl BoatBuilder {
     fn add_part(&mut self, mut part: ModelPart, tiles: &mut TileColours) -> usize {
         let belly = part.belly.take();
         let mut seams = Vec::new();
-        if self.model_triangles <= MAX_ROUNDED_TRIANGLES {
+        if self.is_rounded {
             seams.extend(part.colours.iter().map(|it| it.scaled(SEAM_SHADE)));
             part = rounded(part);
         }
@@ -147,7 +153,7 @@ impl BoatBuilder {
         let vertices = mesh.vertices.split_off(first);
         mesh.extend(vertices, triangles);
         (rivets.into_iter()).for_each(|corners| mesh.extend(corners, [[0, 1, 2]]));
-        if !is_light && is_closed(&part) && self.model_triangles <= MAX_OUTLINED_TRIANGLES {
+        if !is_light && is_closed(&part) && self.is_outlined {
             add_outline(&mut inked.outline, &shape, tiles.tile_for(INK));
         }
         shape.triangles.len()
@@ -289,6 +295,40 @@ impl PaletteBoat {
             let size = Affine3A::from_scale(Vec3::splat(size_m.at_least(0.01)));
             let to_world = Affine3A::from_translation(place) * size;
             draw(self.bubble.clone(), &POSTERISED, to_world);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::base::assets::{RepoStorage, TextFile, load_toml, parse_toml};
+
+    /// The vertex work of a cutscene's sea leaves room for this many.
+    const ROOM_TRIANGLES: usize = 9000;
+
+    #[test]
+    fn the_games_boats_are_rounded() {
+        for boat in ["walrus", "nautilus", "angler"] {
+            let model = load_toml(&RepoStorage, "models", boat).unwrap();
+            assert!(BoatBuilder::new(model).is_rounded, "{boat}");
+        }
+    }
+
+    #[test]
+    fn a_plated_hull_of_any_length_keeps_to_the_frames_budget() {
+        for rings in [10, 23, 24, 46] {
+            let ring = |index: usize| format!("[0, 0, {}, 1.5]", index as f32 * 0.6 - 13.5);
+            let rings = Vec::from_iter((0..rings).map(ring)).join(", ");
+            let text = format!(
+                "[[part]]\nshape.tube = {{ sides = 10, rings = [{rings}] }}\n\
+                 colours = [\"c89870\"]\npaint = \"hull\""
+            );
+            let mut builder = BoatBuilder::new(parse_toml(&TextFile::from_text(&text)).unwrap());
+            let (tiles, resources) = (&mut TileColours::default(), &mut GpuResources::default());
+            let boat = std::iter::repeat_with(|| builder.build_step(tiles, resources));
+            let [body, outline] = boat.flatten().next().unwrap().hull;
+            assert!(!outline.is_empty() && body.len() + outline.len() < ROOM_TRIANGLES);
         }
     }
 }
