@@ -9,7 +9,7 @@ import * as messages from "./messages";
 import { keepForOfflinePlay } from "./offline";
 import { attachInvite } from "./online/invite";
 import { takeLinkFromAddress } from "./online/kept-link";
-import { followLaterLinks, withRoomLink } from "./online/links";
+import { followLaterLinks, forgetLinkAtTitle, withRoomLink } from "./online/links";
 import { type Ending, Player } from "./player";
 import { loadProgram } from "./program";
 import { Screens } from "./screens";
@@ -40,6 +40,7 @@ async function main(): Promise<void> {
   attachSurround(player);
   attachInvite(player, launch.usesPlayerFiles);
   followLaterLinks(player);
+  forgetLinkAtTitle(player);
   player.onEnd((ending) => showEnding(player, ending));
   window.halocline = { report: (): unknown => JSON.parse(player.game.report() ?? "null") };
   if (!launch.usesPlayerFiles)

@@ -1,6 +1,7 @@
 // The page on a real server on loopback, with the desktop program as another player.
 
 import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
+import type { Page } from "@playwright/test";
 import { test as base, desktopProgram, expect, type Report, runDesktop } from "./harness";
 
 interface NetReport {
@@ -11,6 +12,11 @@ interface NetReport {
 
 function net(report: Report): NetReport {
   return (report.net as NetReport | null) ?? { room: null, names: [], team: null };
+}
+
+/** The link that a reload would follow. */
+function keptLink(page: Page): Promise<unknown> {
+  return page.evaluate((): unknown => history.state);
 }
 
 class Server {
@@ -70,6 +76,7 @@ test("a newcomer follows a link, and finishes a match with a desktop player", as
   await page.getByRole("button", { name: "Close" }).click();
 
   // The address bar never shows the room's code, yet a reload returns to it with the same name.
+  await expect.poll(() => keptLink(page)).toBe(link);
   expect(page.url()).toBe(game.url);
   await page.reload();
   const lobby = await game.waitFor((report) => report.screen === "lobby");
@@ -108,6 +115,7 @@ test("a link that is damaged, or leads to no WebSocket, says so", async ({
   const report = await game.open("#server=sea.example&room=%3Cb%3E");
   await expect(page.getByRole("alert")).toContainText("damaged: a room's code is 1 to 16");
   expect([report.screen, sockets]).toEqual(["title", 0]);
+  await expect.poll(() => keptLink(page)).toBeNull();
 
   // A link that is opened later is taken out of the address bar too.
   await page.evaluate(() => (location.hash = "server=%3Cb%3E&room=den"));

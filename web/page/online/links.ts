@@ -9,6 +9,8 @@ import { ask } from "../ui/dialog";
 import { showNotice } from "../ui/notices";
 import { hasLink, keepLink, keptLink } from "./kept-link";
 
+const POLL_MS = 250;
+
 interface Destination {
   server: string;
   room: string | undefined;
@@ -22,6 +24,22 @@ export function withRoomLink(launch: Launch): Launch {
   if (room !== undefined) words.push(`--room=${room}`);
   // A server keeps real time.
   return { ...launch, words, isScriptedRun: false };
+}
+
+/**
+ * Once the player is at the title, the link that opened the page has failed, or was turned down or
+ * left. A reload must not follow it again.
+ */
+export function forgetLinkAtTitle(player: Player): void {
+  const link = keptLink();
+  const timer = setInterval(() => {
+    if (link !== undefined && keptLink() === link && !player.ending) {
+      const report = JSON.parse(player.game.report() ?? "null") as { screen: string } | null;
+      if (report?.screen !== "title") return;
+      keepLink(undefined, location.href);
+    }
+    clearInterval(timer);
+  }, POLL_MS);
 }
 
 export function followLaterLinks(player: Player): void {
