@@ -149,8 +149,10 @@ fn the_blur_spares_a_boat_a_station_and_a_mine_that_are_aimed_at() {
             Vec::from_iter(hull.map(|(index, _)| pixel(&with, index % 400, index / 400)))
         });
         let unlike = blurred.iter().zip(&sharp).filter(|(a, b)| a != b).count();
+        // Thin legs, horns and cables take in a little of the blurred water behind them.
+        let most = if name == "boat" { 0 } else { sharp.len() / 20 };
         assert!(
-            sharp.len() > 100 && unlike * 20 < sharp.len(),
+            sharp.len() > 100 && blurred.len() == sharp.len() && unlike <= most,
             "{name}: {unlike} of {}",
             sharp.len()
         );

@@ -21,12 +21,14 @@ const CROWDED_ROWS: [f32; 2] = [17.0, 8.0];
 /// The sight's lowest row when the boat is beside it, and when it is well above it too, where the
 /// water below matters more than the surface.
 const BESIDE_ROWS: [f32; 2] = [138.0, 112.0];
-/// A boat that is beside the sight is kept this far from the middle column, in either eye, by turning
-/// the view no more than the second.
+/// A boat that is beside the sight is kept this far from the middle column, in either eye.
 const MIDDLE_COLUMNS: f32 = 36.0;
+/// The view turns no more than this to keep it there.
 const MOST_TURN_RAD: f32 = 0.14;
-/// Beside the boat, the eye is this far out from its fins, and by the second more for a near target.
-const SHOULDER_M: [f32; 2] = [3.9, 1.6];
+/// Beside the boat, the eye is this far out from its fins.
+const SHOULDER_M: f32 = 3.9;
+/// For a near target it is this much farther out.
+const NEAR_SHOULDER_M: f32 = 1.6;
 /// How far a tower stands over the hull's axis. A thin mast may be a little higher.
 pub const TOWER_M: f32 = 2.9;
 /// With no contact ahead the view centres on the line of fire this far out. A contact's range counts
@@ -120,7 +122,7 @@ impl Framing {
     /// How far from the boat's axis an eye is, once it is beside it.
     pub fn shoulder_m(&self) -> f32 {
         let nearness = ramp(self.aim.range_m, AIM_M, AIM_RANGE_M[0]);
-        self.half_beam_m + SHOULDER_M[0] + SHOULDER_M[1] * nearness
+        self.half_beam_m + SHOULDER_M + NEAR_SHOULDER_M * nearness
     }
 
     /// How much an eye must move aside for the boat to clear the sight, from 0 to 1.

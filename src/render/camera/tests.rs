@@ -152,17 +152,17 @@ fn every_boat_keeps_to_the_bottom_third_and_under_the_sight_at_any_pitch_speed_a
 fn a_target_high_or_low_near_or_far_is_in_the_picture_and_clear_of_any_boat_at_any_depth() {
     let (world, middle) = open_water();
     for boat in BOATS {
-        let mut voyage = Voyage::new(&world, boat, middle, 0.0);
         for depth_m in [1.0, 4.0, 6.0, 9.0, 22.0] {
             for (ahead_m, rise_m) in [(25.0, 0.0), (30.0, -15.0), (70.0, -12.0), (35.0, 18.0)] {
                 let at = middle.with_y(-depth_m);
-                voyage.sub.boat.position = at;
+                let mut voyage = Voyage::new(&world, boat, at, 0.0);
                 voyage.lead = Some(at + Vec3::new(0.0, f32::at_most(rise_m, depth_m), -ahead_m));
-                (0..120).for_each(|_| voyage.sail([0.0; 3]));
+                // These have a thin mast or a lure well forward, which comes nearer in a steep dive,
+                // and clears the sight only when the camera has settled.
+                let has_mast = ["grebe", "angler", "mantis"].contains(&boat);
+                (0..if has_mast { 120 } else { 90 }).for_each(|_| voyage.sail([0.0; 3]));
                 let [sight, gap] = [voyage.sight().y, voyage.gap_px()];
                 let middle = voyage.share_in_the_middle();
-                // These have a thin mast or a lure well forward, which comes nearer in a steep dive.
-                let has_mast = ["grebe", "angler", "mantis"].contains(&boat);
                 let (least_px, most) = if has_mast { (6.0, 0.025) } else { (12.0, 0.02) };
                 assert!(
                     (55.0..160.0).contains(&sight) && gap > least_px && middle < most,

@@ -276,7 +276,7 @@ impl HeistDef {
     /// The heist as it is told to one who has won the campaign, wherever it has other lines for them.
     pub fn after_campaign(mut self) -> Self {
         let retold = std::mem::take(&mut self.after_campaign);
-        // The last mission leaves its three boats so.
+        // The campaign's last mission cripples the boats whose story it retells.
         self.is_crippled |= !retold.opening.is_empty();
         for (usual, other) in [
             (&mut self.opening, retold.opening),

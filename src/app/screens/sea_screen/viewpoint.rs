@@ -33,10 +33,11 @@ const LEFT_BEHIND_M: f32 = 45.0;
 const BROAD_M: f32 = 2.5;
 /// How far a boat's tower and fins may stand out from its hull.
 const FINS_M: f32 = 2.0;
-/// The followed boat hides an enemy whose middle is seen this near to its hull. One that is farther
-/// off than the second does not count, nor one whose angle from it has a cosine under the third.
+/// The followed boat hides an enemy whose middle is seen this near to its hull.
 const TOPSIDES_M: f32 = 0.8;
+/// An enemy that is farther off than this is not worth seeing through the boat for.
 const FIGHT_M: f32 = 100.0;
+/// Only an enemy within the angle of this cosine from the boat can be behind it.
 const BEHIND_CONE: f32 = 0.93;
 /// Only hulls within this of the camera's subject can be in its way, and only so many count.
 const HULL_REACH_M: f32 = 30.0;

@@ -15,12 +15,13 @@ const LOOK_AHEAD_S: f32 = 4.0;
 const CHARGE_NEAR_M: f32 = 25.0;
 /// A laid mine is warned of as soon as it is seen, if the boat will pass within this of it.
 const LAID_MINE_PASS_M: f32 = 17.0;
-/// Moored ones have a short reach and lie in fields, so they are warned of only this long before a
-/// boat would pass within the second.
+/// Moored ones have a short reach and lie in fields, so they are warned of only this long ahead.
 const MOORED_MINE_S: f32 = 3.0;
+/// A boat that will pass no nearer than this to a moored mine gets no warning.
 const MOORED_MINE_PASS_M: f32 = 5.5;
-/// A mine is best shot if it is this far ahead, and within the second of the line of fire.
+/// A mine that is this far ahead can be shot without harm.
 const SAFE_SHOT_M: f32 = 22.0;
+/// A torpedo sets off a mine that is this near to its line.
 const SHOT_PASS_M: f32 = 2.5;
 /// A dodge needs this much water over or under the boat.
 const DODGE_ROOM_M: f32 = 6.0;
@@ -254,12 +255,12 @@ fn can_shoot(offset: Vec3, perception: Perception) -> bool {
     } else {
         SHOT_PASS_M
     };
+    // With a contact ahead, the crew would set the torpedo for that contact's depth.
     own.reload_ticks.contains(&0)
         && !own.is_masked
         && offset.dot(ahead) > SAFE_SHOT_M
         && offset.reject_from(ahead).length() < pass_m
- && (offset.y - ahead.y * offset.length()).abs() < SHOT_PASS_M
-        // The crew would set the torpedo for that contact's depth.
+        && (offset.y - ahead.y * offset.length()).abs() < SHOT_PASS_M
         && perception.firing_solution().is_none()
 }
 

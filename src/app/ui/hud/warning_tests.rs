@@ -115,9 +115,11 @@ fn doing_as_a_warning_says_within_half_a_second_makes_a_torpedo_from_afar_miss()
         let is_hit = |obeys: bool| {
             let mut battle = duel(&world, [boat, "pike"], FAR_OFF[0]);
             let way = direction(bearing_rad, 0.0);
+            // The first boat, which a beginner has, must have time to spare.
+            let range_m = Torpedo::HEARD_M - if boat == BOATS[0] { 10.0 } else { 0.0 };
             shoot(
                 &mut battle,
-                way * Torpedo::HEARD_M,
+                way * range_m,
                 -way,
                 is_homing.then_some(Target::Sub(PLAYER)),
             );

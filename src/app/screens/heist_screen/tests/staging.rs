@@ -2,6 +2,7 @@
 
 use super::*;
 use crate::app::ui::menu::MenuArtBuilder;
+use crate::chat::morse::MorsePattern;
 use crate::gpu::frame::{Frame, STREAM_BYTES};
 
 impl HeistRig {
@@ -15,15 +16,17 @@ impl HeistRig {
         let gesture = |rig: &HeistRig| rig.screen.staging.gesture(&rig.screen.heist);
         self.tick(&[]);
         assert!(gesture(self).unwrap().wink > 0.0 && self.shows(Vec3::new(at.x, 1.6, at.y)));
-        let mut struck_ticks = 0;
+        let (mut strikes, mut was_down) = (0, false);
         while let Some(gesture) = gesture(self) {
             let is_down = self.floor_state().tapper.is_down();
             assert_eq!(gesture.strike == 1.0, is_down);
             assert!(!is_down || gesture.raise == 1.0 && self.shows(Vec3::new(at.x, 2.3, at.y)));
-            struck_ticks += u32::from(is_down);
+            strikes += usize::from(is_down && !was_down);
+            was_down = is_down;
             self.tick(&[EventKind::Mouse([40, 10])]);
         }
-        assert!(struck_ticks > 20);
+        let code = self.floor_state().tapper.revealed();
+        assert!(code.len() >= 3 && strikes == MorsePattern::marks_of(code).count());
     }
 
     /// Whether the touch screen holds a morse panel with this heading.
