@@ -15,7 +15,7 @@ use crate::chat::Inbox;
 use crate::chat::Square;
 use crate::gpu::frame::{TextureFilter, TextureFormat, Wrap};
 use crate::render::{GpuResources, Image, QuadMaterial, Vertex2d, materials};
-use crate::sim::combat::Perception;
+use crate::sim::combat::{Bearing, Perception};
 use crate::sim::sea::{Seabed, World};
 
 /// The scope's glass on the panel.
@@ -38,6 +38,7 @@ const CONTOUR_M: f32 = 3.0;
 #[derive(Clone, Copy)]
 pub struct Plot<'a> {
     pub perception: Perception<'a>,
+    pub bearings: &'a [Bearing],
     /// Where the player should go.
     pub marker: Option<Vec3>,
     pub world: &'a World,
@@ -148,6 +149,7 @@ impl Scope {
     pub fn draw_plot(&self, painter: &mut Painter2d, plot: &Plot) {
         let Plot {
             perception,
+            bearings,
             marker,
             world,
             inbox,
@@ -162,7 +164,7 @@ impl Scope {
                 PHOSPHOR.with_alpha(1.5 - share),
             );
         }
-        for bearing in perception.bearings(world) {
+        for &bearing in bearings {
             let reach = GLASS.rounding - 1.0;
             blips::beam(painter, GLASS.centre, reach, bearing, boat.bearing_rad);
         }
@@ -212,6 +214,7 @@ impl Scope {
     pub fn draw_map(&self, painter: &mut Painter2d, plot: &Plot) {
         let Plot {
             perception,
+            bearings,
             marker,
             world,
             inbox,
@@ -247,7 +250,7 @@ impl Scope {
         }
         let pixel = |at: Vec3| start + (at.xz() / size_m).clamp(Vec2::ZERO, Vec2::ONE) * side;
         let own = pixel(perception.own.boat.position);
-        for bearing in perception.bearings(world) {
+        for &bearing in bearings {
             // It stops short of the paper's edge.
             let way = -unit_vector(bearing.rad).perp();
             let room = (PAPER.half - (own - PAPER.centre) * way.signum()) / (way.abs() + 0.1);

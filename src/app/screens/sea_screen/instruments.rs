@@ -22,7 +22,7 @@ use crate::base::maths::{TICKS_PER_SECOND, bearing_of, direction};
 use crate::chat::{PlayerName, SenderRelation};
 use crate::net::{MatchPhase, Replica, SessionStatus};
 use crate::render::{StereoCamera, TOP_SIZE};
-use crate::sim::combat::{PLAYER, Sub, Target, Team};
+use crate::sim::combat::{Bearing, PLAYER, Sub, Target, Team};
 use crate::sim::mission::{PlaySession, Scene, SceneInfo, SceneParams};
 use crate::sim::replay::Playback;
 use crate::sim::sea::World;
@@ -42,6 +42,7 @@ pub struct Instruments<'a> {
     pub replica: Option<&'a Replica>,
     pub viewer: Option<(&'a ReplayViewer, &'a Playback)>,
     pub viewpoint: &'a Viewpoint,
+    pub bearings: &'a [Bearing],
     pub input: &'a SeaInput,
     pub state: &'a HudState,
     pub comms: &'a Comms,
@@ -192,10 +193,7 @@ impl Instruments<'_> {
             is_below_layer,
             self.state.lift_px,
         );
-        let bearings = battle
-            .perception(self.viewpoint.watched)
-            .bearings(self.world);
-        hud::draw_bearings(painter, &bearings, bearing_rad);
+        hud::draw_bearings(painter, self.bearings, bearing_rad);
         if let Some(scoreboard) = self.session.scoreboard() {
             hud::draw_teams(painter, battle, scoreboard);
         }
@@ -371,6 +369,7 @@ impl Instruments<'_> {
         let battle = &self.session.battle;
         let plot = || Plot {
             perception: battle.perception(self.viewpoint.watched),
+            bearings: self.bearings,
             marker: self
                 .session
                 .objective()

@@ -382,6 +382,7 @@ impl SeaScreen {
             replica: self.replica.as_ref(),
             viewer: self.viewer.as_ref().zip(self.session.playback()),
             viewpoint: &self.viewpoint,
+            bearings: &self.presentation.bearings,
             input: &self.input,
             state: &self.hud,
             comms,

@@ -10,7 +10,7 @@ use super::visibility::BoatOpacity;
 use crate::base::maths::{Capsule, FastMinMax, TICK_S, ease, wrap_rad};
 use crate::render::boids::{DeferredSchool, School, Surroundings};
 use crate::render::effects::Effects;
-use crate::sim::combat::{Battle, MAX_SUBS, PLAYER, Sub, SubId, Team};
+use crate::sim::combat::{Battle, Bearings, MAX_SUBS, PLAYER, Sub, SubId, Team};
 use crate::sim::sea::{Controls, World};
 
 /// The box that the fish swim in is centred this far ahead of the camera, to hold all that is in
@@ -49,6 +49,8 @@ pub struct Presentation {
     pub effects: Effects,
     pub spectacle: Spectacle,
     pub boats: [BoatAnimation; MAX_SUBS],
+    /// What the watched boat hears, worked out once for the compass, the scope and the sound.
+    pub bearings: Bearings,
     /// How many boats have been shown. One that is new starts as it should look, with no fade.
     known_boats: usize,
     /// Whether they were last shown by the rules of sight under water, and not close up.
@@ -61,6 +63,7 @@ impl Presentation {
             effects: Effects::new(seed),
             spectacle: Spectacle::new(seed, battle, world, viewpoint),
             boats: [BoatAnimation::AT_REST; MAX_SUBS],
+            bearings: battle.perception(viewpoint.watched).bearings(world),
             known_boats: 0,
             was_at_sea: true,
         }
@@ -86,6 +89,7 @@ impl Presentation {
             (self.effects).carry(currents, viewpoint.ahead_under_water(SPECKS_AHEAD_M));
         }
         self.animate_boats(battle, world, viewpoint);
+        self.bearings = battle.perception(viewpoint.watched).bearings(world);
         (self.spectacle).update(battle, world, viewpoint, &self.boats, &mut self.effects);
         // Above water nobody sees the fish, and drawing the sea's surface needs their CPU time.
         if !viewpoint.is_above_water() {

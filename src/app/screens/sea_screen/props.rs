@@ -77,6 +77,10 @@ fn salvage_props(battle: &Battle, at: Vec3, turning: &dyn Fn() -> Quat, placer: 
 
 /// Where the objective's beacon is, if it has one.
 pub fn beacon(session: &PlaySession) -> Option<Vec3> {
+    // Only a mission has one, so a battle's frame need not ask.
+    if session.scoreboard().is_some() {
+        return None;
+    }
     session.objective().filter(|it| it.has_beacon)?.marker
 }
 

@@ -230,9 +230,8 @@ impl Listener<'_> {
 
     #[cold]
     fn play_unplaced_ping(&mut self, mixer: &mut Mixer) {
-        let bearings =
-            (self.session.battle.perception(self.viewpoint.watched)).bearings(self.world);
-        let ping = bearings.into_iter().find(|it| it.kind == BearingKind::Ping);
+        let mut bearings = self.presentation.bearings.iter().copied();
+        let ping = bearings.find(|it| it.kind == BearingKind::Ping);
         let pan = ping.map_or(0.0, |bearing| self.pan_of(bearing));
         mixer.play_from(Sound::Pinged, 1.0, pan, BEARING_PING_M);
         let level = distance_attenuation(BEARING_PING_M);
@@ -402,7 +401,7 @@ impl Listener<'_> {
                     pan,
                 )
             });
-        let bearings = (battle.perception(watched).bearings(self.world).into_iter())
+        let bearings = (self.presentation.bearings.iter().copied())
             .filter(|bearing| bearing.kind == BearingKind::Screws)
             .map(|bearing| (BEARING_VOLUME * bearing.strength, self.pan_of(bearing)));
         let loudest = heard.chain(bearings).max_by(|a, b| a.0.total_cmp(&b.0));
