@@ -225,6 +225,7 @@ impl SeaScreen {
             self.viewpoint
                 .tick(&self.session, &self.world, self.input.zoom());
             self.presentation.spectacle.follow(&self.viewpoint);
+            (self.presentation).listen(&self.session.battle, &self.world, &self.viewpoint);
         }
         match ticks {
             None => mixer.stop_loops(),
@@ -365,7 +366,6 @@ impl SeaScreen {
     fn listener(&mut self) -> Listener<'_> {
         Listener {
             session: &self.session,
-            world: &self.world,
             scene: self.params.scene,
             presentation: &self.presentation,
             viewpoint: &mut self.viewpoint,

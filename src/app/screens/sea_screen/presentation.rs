@@ -89,13 +89,18 @@ impl Presentation {
             (self.effects).carry(currents, viewpoint.ahead_under_water(SPECKS_AHEAD_M));
         }
         self.animate_boats(battle, world, viewpoint);
-        self.bearings = battle.perception(viewpoint.watched).bearings(world);
+        self.listen(battle, world, viewpoint);
         (self.spectacle).update(battle, world, viewpoint, &self.boats, &mut self.effects);
         // Above water nobody sees the fish, and drawing the sea's surface needs their CPU time.
         if !viewpoint.is_above_water() {
             self.update_fish(school, battle, centre);
             school.queue_lane(self.spectacle.line_of_fire.lane(viewpoint.position));
         }
+    }
+
+    /// Renews the bearings. A paused replay needs that too, since its viewer may change boats.
+    pub fn listen(&mut self, battle: &Battle, world: &World, viewpoint: &Viewpoint) {
+        self.bearings = battle.perception(viewpoint.watched).bearings(world);
     }
 
     fn animate_boats(&mut self, battle: &Battle, world: &World, viewpoint: &Viewpoint) {

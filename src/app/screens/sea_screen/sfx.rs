@@ -18,7 +18,7 @@ use crate::sim::combat::{
     AbilityRefusal, BattleEvent, Bearing, BearingKind, PLAYER, SubId, Supply, Target,
 };
 use crate::sim::mission::{PlaySession, Scene};
-use crate::sim::sea::{Family, World};
+use crate::sim::sea::Family;
 
 /// Another vessel's screws are heard from this far.
 const SCREWS_HEARD_M: f32 = 110.0;
@@ -72,7 +72,6 @@ impl AudioState {
 /// Plays one tick's sounds, as they are heard from a viewpoint.
 pub struct Listener<'a> {
     pub session: &'a PlaySession,
-    pub world: &'a World,
     pub scene: Scene,
     pub presentation: &'a Presentation,
     /// Loud sounds shake it.
