@@ -62,7 +62,7 @@ impl Layer {
         (Self::Task, 80),
         (Self::Halocline, 32),
         (Self::Teams, 48),
-        (Self::Gauges, 64),
+        (Self::Gauges, 80),
         (Self::Switches, 112),
         (Self::Radio, 224),
         (Self::Notice, 64),

@@ -16,7 +16,7 @@ use crate::app::screens::Comms;
 use crate::app::settings::Settings;
 use crate::app::ui::hud::{Helm, Layout};
 use crate::app::ui::menu::MenuArt;
-use crate::app::ui::panel::{Panel, Plot, draw_ability_button};
+use crate::app::ui::panel::{Panel, Plot};
 use crate::app::ui::{ALARM, IVORY, Painter2d, PanelMode, hud};
 use crate::base::maths::{TICKS_PER_SECOND, bearing_of, direction};
 use crate::chat::{PlayerName, SenderRelation};
@@ -390,10 +390,9 @@ impl Instruments<'_> {
         panel.draw(
             painter,
             self.input.levers(),
-            self.own().controls.fire,
+            self.own(),
             self.comms.key.is_down(),
         );
-        draw_ability_button(painter, self.own());
         match self.input.panel_mode(&self.comms.key) {
             PanelMode::Scope => panel.draw_instruments(painter, &plot(), is_bow_view, false),
             PanelMode::Map => panel.draw_map(painter, &plot()),

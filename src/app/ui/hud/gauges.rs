@@ -7,7 +7,7 @@ use glam::Vec2;
 
 use super::layout::{Layout, TOP_BAND};
 use super::radio::{RADIO_PX, RADIO_TEXT_PX};
-use super::{MIDDLE, PLAIN, draw_bar, draw_bar_backing, fill_bar};
+use super::{MIDDLE, PLAIN, draw_bar_backing, fill_bar};
 use crate::app::ui::painter::TextStyle;
 use crate::app::ui::shape::Shape;
 use crate::app::ui::{
@@ -16,6 +16,7 @@ use crate::app::ui::{
 use crate::base::assets::Colour;
 use crate::base::maths::{FastMinMax, floor, ramp, wrap_rad};
 use crate::sim::combat::{Bearing, BearingKind, Sub};
+use crate::sim::sea::Family;
 use crate::sim::sea::marker_colours::ENEMY;
 
 const COMPASS_PX_PER_RAD: f32 = 56.0;
@@ -61,9 +62,10 @@ pub fn draw_gauges(
     for corner in CORNERS {
         layout.reserve(corner.at(corner.centre - lift(corner)));
     }
+    let ability = AbilityLabel::of(own);
     painter.layer(
         Layer::Gauges,
-        &(own.homing, lift_px, is_below_layer),
+        &(own.homing, lift_px, is_below_layer, ability.map(|it| it.0)),
         draw_fixtures,
     );
     let depth_m = (0.5 - own.boat.position.y) as u32;
@@ -100,42 +102,79 @@ pub fn draw_gauges(
     for (bar, loaded) in TUBE_BARS.into_iter().zip(own.tubes_loaded()) {
         draw_tube(painter, bar.corner() - lift(bar), loaded);
     }
-    draw_ability(
-        painter,
-        own,
-        ABILITY_BAR.at(ABILITY_BAR.centre - lift(ABILITY_BAR)),
-    );
+    if let Some((label, share)) = ability {
+        let colour = label.state.colour().opaque();
+        let corner = ABILITY_BAR.corner() - lift(ABILITY_BAR);
+        fill_bar(painter, corner, ABILITY_BAR.half * 2.0, share, colour);
+    }
 }
 
-/// Names the ability and any uses left, over a bar that fills as it recharges and drains as it runs.
-#[inline(never)]
-fn draw_ability(painter: &mut Painter2d, own: &Sub, bar: Shape) {
-    let Some(ability) = &own.stats.ability else {
-        return;
-    };
-    let share = own.ability.share(ability);
-    let (ink, fill) = if own.ability.is_active() {
-        (AIR.opaque(), AIR)
-    } else if share < 1.0 {
-        (IVORY.with_alpha(0.6), AMBER)
-    } else {
-        (PHOSPHOR.opaque(), PHOSPHOR)
-    };
-    draw_bar(painter, bar, share, fill);
-    let mut label = ArrayString::<8>::new();
-    label.push_str(FamilyText::of(ability.family()).label);
-    if let Some(left) = own.ability.uses_left(ability) {
-        label.push(' ');
-        label.push(char::from(b'0' + left));
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Readiness {
+    Running,
+    Recharging,
+    Ready,
+}
+
+impl Readiness {
+    fn colour(self) -> Colour {
+        match self {
+            Self::Running => AIR,
+            Self::Recharging => AMBER,
+            Self::Ready => PHOSPHOR,
+        }
     }
-    let style = TextStyle::new(ink).centred().with_backing();
-    painter.text_str(bar.centre - Vec2::Y * 16.0, style, &label);
+}
+
+/// What stands over the ability's bar.
+#[derive(Clone, Copy, Hash)]
+struct AbilityLabel {
+    family: Family,
+    uses_left: Option<u8>,
+    state: Readiness,
+}
+
+impl AbilityLabel {
+    /// With the share of the bar, which fills as the ability recharges and drains as it runs.
+    fn of(own: &Sub) -> Option<(Self, f32)> {
+        let ability = own.stats.ability.as_ref()?;
+        let share = own.ability.share(ability);
+        let state = if own.ability.is_active() {
+            Readiness::Running
+        } else if share < 1.0 {
+            Readiness::Recharging
+        } else {
+            Readiness::Ready
+        };
+        let label = Self {
+            family: ability.family(),
+            uses_left: own.ability.uses_left(ability),
+            state,
+        };
+        Some((label, share))
+    }
+
+    fn draw(self, painter: &mut Painter2d, bar: Shape) {
+        let ink = match self.state {
+            Readiness::Recharging => IVORY.with_alpha(0.6),
+            state => state.colour().opaque(),
+        };
+        draw_bar_backing(painter, bar);
+        let mut text = ArrayString::<8>::new();
+        text.push_str(FamilyText::of(self.family).label);
+        if let Some(left) = self.uses_left {
+            text.push(' ');
+            text.push(char::from(b'0' + left));
+        }
+        let style = TextStyle::new(ink).centred().with_backing();
+        painter.text_str(bar.centre - Vec2::Y * 16.0, style, &text);
+    }
 }
 
 /// Draws the backings, the names, and which side of the layer the boat is on.
 fn draw_fixtures(
     painter: &mut Painter2d,
-    &(homing, lift_px, is_below_layer): &(u8, u8, Option<bool>),
+    &(homing, lift_px, is_below_layer, ability): &(u8, u8, Option<bool>, Option<AbilityLabel>),
 ) {
     let at = |x: f32, y: f32| Vec2::new(x, y) - lift_at(x, lift_px);
     let raised = |bar: Shape| bar.at(at(bar.centre.x, bar.centre.y));
@@ -184,6 +223,9 @@ fn draw_fixtures(
         TextStyle::new(colour).shadowed().right_aligned(),
         format_args!("HOMING {homing}"),
     );
+    if let Some(label) = ability {
+        label.draw(painter, raised(ABILITY_BAR));
+    }
 }
 
 fn draw_compass_marks(painter: &mut Painter2d, bearing_rad: f32) {

@@ -19,7 +19,7 @@ use crate::sim::combat::{
     Battle, BattleEvent, Bearing, BearingKind, Cause, PLAYER, Ship, ShipKind, Sub, SubId, Target,
     Team, Torpedo,
 };
-use crate::sim::loadout::BoatClass;
+use crate::sim::loadout::{BOATS, BoatClass};
 use crate::sim::match_rules::{MatchMode, Scoreboard};
 use crate::sim::mission::ObjectiveView;
 use crate::sim::sea::World;
@@ -449,4 +449,30 @@ fn a_friends_mark_is_left_off_a_box() {
     assert!(!quads(&ui, |it| markers.draw(it, &mut Layout::default())).is_empty());
     layout.reserve(layout::HEADLINE);
     assert!(quads(&ui, |it| markers.draw(it, layout)).is_empty());
+}
+
+#[test]
+fn the_gauges_names_fit_their_layer_in_every_boat_on_a_map_with_a_halocline() {
+    let ui = ui();
+    for boat in BOATS {
+        let stats = BoatClass::load(&RepoStorage, boat).unwrap().stats();
+        let own = Sub::new(Team::Blue, stats, START, 0.0);
+        // What does not fit is streamed, and then longer words take more of the stream.
+        let [without, with] = [None, Some(true)].map(|is_below_layer| {
+            let (mut frame, mut stream) = (Frame::default(), vec![0; STREAM_BYTES / 4]);
+            let builder = &mut FrameBuilder::with_quad_cache(&mut frame, &mut stream);
+            paint_layer(builder, &ui, |painter| {
+                draw_gauges(
+                    painter,
+                    &mut Layout::default(),
+                    &own,
+                    0.0,
+                    is_below_layer,
+                    0,
+                )
+            });
+            frame.stream_bytes
+        });
+        assert_eq!(with, without, "{boat}");
+    }
 }

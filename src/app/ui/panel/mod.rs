@@ -6,7 +6,7 @@ use std::f32::consts::TAU;
 
 use glam::Vec2;
 
-pub use ability_button::draw_ability_button;
+use ability_button::{draw_ability_level, draw_ability_names};
 
 pub use super::control_state::MORSE_KEY;
 use super::control_state::{ABILITY_BUTTON, FIRE_BUTTON, Lever, SWITCHES};
@@ -371,19 +371,13 @@ impl Panel {
     }
 
     /// Draws the face, with the levers and buttons as they are.
-    pub fn draw(
-        &self,
-        painter: &mut Painter2d,
-        positions: [f32; 3],
-        fires: bool,
-        key_is_down: bool,
-    ) {
+    pub fn draw(&self, painter: &mut Painter2d, positions: [f32; 3], own: &Sub, key_is_down: bool) {
         self.draw_face(painter);
         for ((lever, handle), position) in Lever::ALL.iter().zip(&HANDLE_PIECES).zip(positions) {
             let centre = lever.middle + lever.travel * position;
             handle.draw(painter, &self.art, centre, [255; 4]);
         }
-        let buttons = [(FIRE_BUTTON, fires), (MORSE_KEY, key_is_down)];
+        let buttons = [(FIRE_BUTTON, own.controls.fire), (MORSE_KEY, key_is_down)];
         for ((button, is_down), cap) in buttons.into_iter().zip(&CAP_PIECES) {
             let (sunk, tint) = if is_down {
                 (1.0, Colour::WHITE.scaled(0.6).opaque())
@@ -392,7 +386,13 @@ impl Panel {
             };
             cap.draw(painter, &self.art, button.centre + Vec2::Y * sunk, tint);
         }
-        painter.layer(Layer::Keycaps, &(), |painter, ()| draw_keycaps(painter));
+        draw_ability_level(painter, own);
+        painter.layer(Layer::Keycaps, &own.family(), |painter, family| {
+            draw_keycaps(painter);
+            if let Some(family) = *family {
+                draw_ability_names(painter, family);
+            }
+        });
     }
 
     /// Draws the scope, the gauges and the switches.
