@@ -22,9 +22,8 @@ const BEAM_SPREAD: f32 = 0.22;
 const BEAM_TOE: f32 = 0.42;
 const BEAM_DIP: f32 = 0.15;
 /// The middle of the screen, where the player aims, for either eye.
-/// The glows of a boat that is nearer than the
-/// first distance shrink to keep out of it, and from the second they do not.
 const SIGHT_HALF_PX: Vec2 = Vec2::new(37.0, 41.0);
+/// A near boat's glows shrink to keep out of that. They stop doing so between these distances.
 const NEAR_BOAT_M: [f32; 2] = [32.0, 42.0];
 pub(super) const BEAM_COLOUR: Colour = Colour::hex(0xfff0c8);
 

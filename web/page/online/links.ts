@@ -34,8 +34,7 @@ export function forgetLinkAtTitle(player: Player): void {
   const link = keptLink();
   const timer = setInterval(() => {
     if (link !== undefined && keptLink() === link && !player.ending) {
-      const report = JSON.parse(player.game.report() ?? "null") as { screen: string } | null;
-      if (report?.screen !== "title") return;
+      if (whereabouts(player)?.screen !== "title") return;
       keepLink(undefined, location.href);
     }
     clearInterval(timer);
@@ -92,8 +91,12 @@ async function follow(player: Player, { server, room }: Destination): Promise<vo
   location.reload();
 }
 
-function hasSomethingToLose({ ending, game }: Player): boolean {
-  if (ending) return false;
-  const report = JSON.parse(game.report() ?? "null") as { scene: string } | null;
-  return report?.scene !== "title" || game.room_link() !== undefined;
+function hasSomethingToLose(player: Player): boolean {
+  if (player.ending) return false;
+  return whereabouts(player)?.scene !== "title" || player.game.room_link() !== undefined;
+}
+
+/** Null while the game is loading. */
+function whereabouts({ game }: Player): { scene: string; screen: string } | null {
+  return JSON.parse(game.report() ?? "null") as { scene: string; screen: string } | null;
 }

@@ -21,12 +21,13 @@ use crate::sim::heist::play::{
 const BLEND_S: [f32; 2] = [0.55, 0.25];
 /// The lag of the camera from one shot to the next.
 const DOLLY_S: f32 = 0.22;
-/// The view dips as the player comes from the first distance to the second, to keep the hatch or the
-/// strongbox no more than an angle under its middle. That has a lag.
+/// The view dips to the hatch or the strongbox as the player comes in between these distances.
 const DIP_FROM_M: [f32; 2] = [4.4, 3.4];
 /// It dips no further from so near.
 const DIP_TO_M: f32 = 1.0;
+/// It leaves the lock this far under its middle.
 const DIP_SLACK_RAD: f32 = 0.2;
+/// The dip's lag.
 const DIP_S: f32 = 0.1;
 /// A player who looks down by this much gets no dip.
 const LOOKING_DOWN_RAD: f32 = 1.0;
